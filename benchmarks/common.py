@@ -1,0 +1,57 @@
+"""What the benchmarks share. Each takes the folder of GUM as its one argument."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from coherence_eval import Document, Log
+from coherence_eval.corpus import cut_windows
+from coherence_eval_plugins.readers.gum import GumReader
+
+WINDOW, FOLDS = 20, 5
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def start() -> Path:
+    """Hold this process and its children to one core, and return the folder of GUM."""
+    if len(sys.argv) != 2:
+        sys.exit("give the folder of GUM as the one argument")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    return Path(sys.argv[1]).resolve()
+
+
+def gum_windows(gum: Path) -> list[Document]:
+    return list(cut_windows(GumReader(path=gum).read(Log()), WINDOW, Log()))
+
+
+def measure(*arguments: object) -> Cost:
+    """Run Python in a new process, and return its time, peak memory and output."""
+    began = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Cost(time.perf_counter() - began, kilobytes / 1024, output)
+
+
+def run_command(gum: Path, folder: Path, models: str = 'lin2011.preset = "lin2011"') -> Cost:
+    """Run the shuffle test from the command line, with its results in `folder`."""
+    spec = folder / "spec.toml"
+    spec.write_text(
+        f'[corpus]\nreader = "gum"\npath = {json.dumps(str(gum))}\nwindow = {WINDOW}\n'
+        f"[tasks.shuffle]\nfolds = {FOLDS}\n[models]\n{models}\n"
+    )
+    return measure("-m", "coherence_eval", "run", spec, "--out", folder, "--no-cache")

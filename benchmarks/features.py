@@ -1,0 +1,52 @@
+"""The features of `lin2011` on GUM, against the plain version: python -m benchmarks.features GUM"""
+
+import time
+from math import isclose
+
+from benchmarks.common import gum_windows, start
+from coherence_eval.models import build_grid
+from coherence_eval_plugins.extractors.stems import StemmedPos
+from coherence_eval_plugins.featurizers.ngram import Ngram
+from coherence_eval_plugins.roles.discourse import Discourse
+from coherence_eval_tasks.orders import draw_orders
+from tests import plain
+
+
+def timed(function, *columns):
+    began = time.perf_counter()
+    results = list(map(function, *columns))
+    return time.perf_counter() - began, results
+
+
+def main() -> None:
+    documents = gum_windows(start())
+    orders = [draw_orders(document, 20, seed=0) for document in documents]
+    extractor, roles, ngram = StemmedPos(), Discourse(), Ngram()
+    for document in documents:  # Both sides use NLTK's stemmer, so neither is timed on it.
+        extractor.extract(document)
+        plain.entities(document)
+
+    grid_time, grids = timed(lambda d: build_grid(d, extractor.extract(d), roles), documents)
+    count_time, features = timed(ngram.featurize, grids, orders)
+    plain_grid_time, matrices = timed(plain.role_matrix, documents)
+    plain_count_time, expected = timed(
+        lambda columns, own: [plain.transitions(columns, order) for order in own.tolist()],
+        matrices,
+        orders,
+    )
+    for found, rows in zip(features, expected, strict=True):
+        for values, row in zip(found.values.tolist(), rows, strict=True):
+            present = {name: v for name, v in zip(found.names, values, strict=True) if v}
+            assert present.keys() == row.keys()
+            assert all(isclose(present[name], row[name]) for name in row)
+
+    print(f"{sum(len(own) - 1 for own in orders):,} pairs; both versions give the same features")
+    for label, slow, fast in (
+        ("grids to features", plain_count_time, count_time),
+        ("documents to features", plain_grid_time + plain_count_time, grid_time + count_time),
+    ):
+        print(f"{label}: plain {slow:.1f} s, coh-eval {fast:.2f} s, {slow / fast:.0f} times faster")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Measure how coherent a text is, and test the models that claim to.
+
+The names in `__all__` are the public interface. Everything in a submodule is private.
+"""
+
+from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.components import (
+    Annotator,
+    Extractor,
+    Featurizer,
+    Ranker,
+    Reader,
+    RoleScheme,
+    Scorer,
+    Task,
+)
+from coherence_eval.documents import (
+    Document,
+    Entity,
+    Layer,
+    Mention,
+    Relation,
+    Sentence,
+    Span,
+    check_sentence_count,
+)
+from coherence_eval.errors import (
+    CohEvalError,
+    CorpusError,
+    FetchError,
+    PluginError,
+    ResultsError,
+    SpecError,
+    suggest,
+)
+from coherence_eval.experiment import Experiment
+from coherence_eval.features import Features, mean_norm, pair_differences
+from coherence_eval.grid import Grid
+from coherence_eval.hooks import hookimpl
+from coherence_eval.log import Log
+from coherence_eval.models import Model
+from coherence_eval.options import Encoding, InputPath, NameOrFolder
+from coherence_eval.results import Outcome, Results, Score
+from coherence_eval.runner import run
+from coherence_eval.training import Ranking, Training
+
+__all__ = [
+    "Annotator",
+    "CohEvalError",
+    "CorpusError",
+    "Document",
+    "Encoding",
+    "Entity",
+    "Experiment",
+    "Extractor",
+    "Features",
+    "Featurizer",
+    "FetchError",
+    "FloatArray",
+    "Grid",
+    "InputPath",
+    "IntArray",
+    "Layer",
+    "Log",
+    "Mention",
+    "Model",
+    "NameOrFolder",
+    "Outcome",
+    "PluginError",
+    "Ranker",
+    "Ranking",
+    "Reader",
+    "Relation",
+    "Results",
+    "ResultsError",
+    "RoleScheme",
+    "Score",
+    "Scorer",
+    "Sentence",
+    "Span",
+    "SpecError",
+    "Task",
+    "Training",
+    "check_sentence_count",
+    "hookimpl",
+    "mean_norm",
+    "pair_differences",
+    "run",
+    "suggest",
+]

@@ -1,0 +1,142 @@
+"""What the installed plugins offer, and which of them are broken."""
+
+import inspect
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any, Self
+
+import pluggy
+
+from coherence_eval import hooks
+from coherence_eval.components import KINDS, Component
+from coherence_eval.errors import PluginError, suggest
+
+PRESET = "preset"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A component class or a preset's table, and the plugin that brought it."""
+
+    kind: str
+    name: str
+    value: Any
+    package: str
+    version: str
+
+
+class Catalog:
+    """Components and presets by kind and name."""
+
+    def __init__(self) -> None:
+        self._offers: dict[tuple[str, str], list[Offer]] = {}
+        self._plugin_clashes: list[str] = []
+        self.broken: list[str] = []
+        self.registries: list[Path] = []
+
+    @classmethod
+    def installed(cls) -> Self:
+        """Load every plugin of the entry-point group. One that fails does not stop the rest."""
+        catalog = cls()
+        points = sorted(entry_points(group=hooks.GROUP), key=lambda p: (p.name, _package(p)))
+        uses = Counter(point.name for point in points)
+        for name in (name for name, count in uses.items() if count > 1):
+            packages = " and ".join(_package(point) for point in points if point.name == name)
+            catalog._plugin_clashes.append(
+                f"the plugin name {name!r} is used by both {packages}; uninstall or rename one"
+            )
+        for point in (point for point in points if uses[point.name] == 1):
+            try:
+                catalog.add(point.load(), _package(point), point.dist.version if point.dist else "")
+            except (Exception, SystemExit) as error:
+                catalog.broken.append(
+                    f"the plugin {point.name!r} of {_package(point)} is broken: "
+                    f"{type(error).__name__}: {error}"
+                )
+        return catalog
+
+    def add(self, plugin: object, package: str, version: str = "") -> None:
+        """Take all that one plugin offers, or nothing if any of it is faulty."""
+        # A manager for each plugin ties every offer, and every failure, to its package.
+        manager = pluggy.PluginManager(hooks.GROUP)
+        manager.add_hookspecs(hooks)
+        manager.register(plugin)
+        manager.check_pending()
+        offers = [
+            Offer(_kind(component), component.name, component, package, version)
+            for components in manager.hook.coh_eval_components()
+            for component in components
+        ]
+        offers += [
+            Offer(PRESET, name, dict(table), package, version)
+            for presets in manager.hook.coh_eval_presets()
+            for name, table in presets.items()
+        ]
+        self.registries += [
+            Path(path) for paths in manager.hook.coh_eval_registries() for path in paths
+        ]
+        for offer in offers:
+            self._offers.setdefault((offer.kind, offer.name), []).append(offer)
+
+    def offers(self, kind: str | None = None) -> list[Offer]:
+        """Return the offers, of one kind or of all, in the order that data flows through them."""
+        kinds = [kind] if kind else [*(base.kind for base in KINDS), PRESET]
+        return [
+            offer
+            for wanted in kinds
+            for key in sorted(self._offers)
+            if key[0] == wanted
+            for offer in self._offers[key]
+        ]
+
+    @property
+    def clashes(self) -> list[str]:
+        shared = (_clash(offers) for offers in self._offers.values() if len(offers) > 1)
+        return [*self._plugin_clashes, *shared]
+
+    def find(self, kind: str, name: str) -> Offer:
+        """Return the one offer of this name, or raise `PluginError` with the likely mend."""
+        offers = self._offers.get((kind, name), [])
+        if len(offers) == 1:
+            return offers[0]
+        if offers:
+            raise PluginError(_clash(offers))
+        noun = "role scheme" if kind == "roles" else kind
+        other_kinds = [other for other, same in self._offers if same == name]
+        hint = suggest(name, (offer.name for offer in self.offers(kind)))
+        if other_kinds:
+            hint = f"that name belongs under the key {other_kinds[0]!r}"
+        causes = "".join(f" (note that {cause})" for cause in self.broken + self._plugin_clashes)
+        raise PluginError(f"there is no {noun} {name!r}; {hint}{causes}")
+
+    def versions(self, components: Iterable[Component]) -> Mapping[str, str]:
+        """Return the versions of the packages behind these components."""
+        offers = (self.find(component.kind, component.name) for component in components)
+        return {offer.package: offer.version for offer in offers}
+
+
+def _package(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else point.module
+
+
+def _kind(component: object) -> str:
+    if not (isinstance(component, type) and issubclass(component, KINDS)):
+        bases = ", ".join(base.__name__ for base in KINDS)
+        raise TypeError(f"{component!r} is not a subclass of one of {bases}")
+    if inspect.isabstract(component):
+        missing = ", ".join(sorted(component.__abstractmethods__))
+        raise TypeError(f"{component.__name__} does not implement {missing}")
+    if not isinstance(getattr(component, "name", None), str):
+        raise TypeError(f"{component.__name__} has no name")
+    return component.kind
+
+
+def _clash(offers: list[Offer]) -> str:
+    packages = " and ".join(offer.package for offer in offers)
+    return (
+        f"the {offers[0].kind} {offers[0].name!r} is offered by both {packages}; "
+        "uninstall or rename one"
+    )

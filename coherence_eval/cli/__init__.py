@@ -1,0 +1,48 @@
+"""The `coh-eval` command."""
+
+import gc
+import logging
+from typing import Any
+
+import click
+
+from coherence_eval.cli.check import check
+from coherence_eval.cli.fetch import fetch
+from coherence_eval.cli.grid import grid
+from coherence_eval.cli.init import init
+from coherence_eval.cli.plugins import plugins
+from coherence_eval.cli.run import run
+from coherence_eval.cli.terminal import WarningHandler, printable
+from coherence_eval.errors import CohEvalError
+from coherence_eval.log import logger
+
+
+class _UserError(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        handler = WarningHandler(logging.WARNING)
+        logger.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except CohEvalError as error:
+            raise _UserError(printable(str(error))) from error
+        finally:
+            logger.removeHandler(handler)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[check, fetch, grid, init, plugins, run],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="coh-eval")
+def main() -> None:
+    """Measure how coherent a text is, and test the models that claim to.
+
+    To start, run `coh-eval init` and then `coh-eval run spec.toml`.
+    """
+    # A corpus is millions of small objects without cycles, which the collector would keep walking.
+    gc.set_threshold(1_000_000)

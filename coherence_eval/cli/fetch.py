@@ -1,0 +1,46 @@
+"""`coh-eval fetch`."""
+
+from pathlib import Path
+
+import click
+
+from coherence_eval.catalog import Catalog
+from coherence_eval.cli.terminal import print_table, say
+from coherence_eval.fetch import download
+from coherence_eval.registry import Registry
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to put it.  [default: the folder where specs find it by name]",
+)
+@click.option("--mirror", metavar="URL", help="Download the same files from this address instead.")
+def fetch(name: str | None, out: Path | None, mirror: str | None) -> None:
+    """Get a corpus of the registry, or list them.
+
+    Corpora are kept in your data folder, or in $COH_EVAL_DATA. For a licensed corpus, this
+    prints the steps to get a copy.
+    """
+    registry = Registry.load(Catalog.installed().registries)
+    if name is None:
+        rows = [[key, entry.title] for key, entry in registry.corpora.items()]
+        print_table(["name", "what it is"], rows)
+        return
+    entry = registry.corpus(name)
+    say(f"{name}: {entry.title}", "bold")
+    say(f"Licence: {entry.licence}\nCite: {entry.citation}\n")
+    usage = f'In a spec, under [corpus]: name = "{name}"'
+    if entry.package:
+        say(f"It comes with the package. {usage}")
+    elif entry.url:
+        destination = out or entry.location(name)
+        fetched = download(entry, mirror or entry.url, destination)
+        say(f"Verified {len(entry.files):,} files ({fetched:,} downloaded) in {destination}")
+        say(usage + (", and path to that folder" if out else ""))
+    else:
+        say("coh-eval does not download it. To use your own copy:")
+        for number, step in enumerate(entry.steps, 1):
+            say(f"  {number}. {step}")

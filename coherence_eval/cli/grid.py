@@ -1,0 +1,131 @@
+"""`coh-eval grid`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from rich.cells import cell_len
+
+from coherence_eval.catalog import Catalog
+from coherence_eval.cli.spec_options import set_option, spec_argument
+from coherence_eval.cli.terminal import console, print_table, say
+from coherence_eval.documents import Document
+from coherence_eval.errors import CohEvalError, suggest
+from coherence_eval.grid import Grid
+from coherence_eval.log import Log
+from coherence_eval.models import CombinedModel, GridModel
+from coherence_eval.open_corpus import OpenCorpus
+from coherence_eval.spec import Spec, load_spec
+from coherence_eval.workers import Workers
+
+_RULE_AND_PADDING = 3
+
+
+@click.command()
+@spec_argument
+@click.argument("document", required=False)
+@click.option("--model", help="A model of the spec.  [default: each different grid]")
+@click.option("--entity", "entities", multiple=True, help="Show this column. Repeatable.")
+@click.option("--all", "every", is_flag=True, help="Show all columns, not only the fullest.")
+@set_option
+def grid(
+    spec: Path,
+    document: str | None,
+    model: str | None,
+    entities: tuple[str, ...],
+    every: bool,
+    overrides: dict[str, Any],
+) -> None:
+    """Show a document's matrix: a row for each sentence, a column for each entity.
+
+    DOCUMENT is an id in the spec's corpus, or ID#2 for its second window. Default: the first.
+    """
+    loaded = load_spec(spec, Catalog.installed(), overrides, with_tasks=False)
+    models = _grid_models(loaded, model)
+    chosen = _find_document(OpenCorpus.read(loaded), document)
+    for name, each in models.items():
+        matrix = each.grid(chosen)
+        say(f"{chosen.id}, model {name} ({each.extractor.name} x {each.roles.name})", "bold")
+        columns = _named_columns(matrix, entities) if entities else _fullest_first(matrix)
+        pages = list(_pages(matrix, columns))
+        if not (every or entities):
+            pages = pages[:1]
+        for page in pages:
+            _print_page(matrix, page)
+        shown = sum(map(len, pages))
+        more = "; --all shows the rest" if shown < len(columns) else ""
+        say(f"{shown:,} of {len(matrix.entities):,} entities{more}\n")
+    print_table(["", ""], [[f"S{i}", each.text] for i, each in enumerate(chosen.sentences, 1)])
+
+
+def _grid_models(spec: Spec, name: str | None) -> dict[str, GridModel]:
+    if name is not None and name not in spec.models:
+        raise CohEvalError(f"the spec has no model {name!r}; {suggest(name, spec.models)}")
+    distinct: dict[str, tuple[str, GridModel]] = {}
+    for key in [name] if name else spec.models:
+        model = spec.models[key]
+        parts = model.parts if isinstance(model, CombinedModel) else (model,)
+        for number, part in enumerate(parts, 1):
+            if isinstance(part, GridModel):
+                label = f"{key}, part {number}" if len(parts) > 1 else key
+                distinct.setdefault(repr((part.extractor, part.roles)), (label, part))
+    if not distinct:
+        raise CohEvalError("a scorer has no grid; choose a model with an extractor and roles")
+    return dict(distinct.values())
+
+
+def _find_document(corpus: OpenCorpus, wanted: str | None) -> Document:
+    by_id = {document.id: document for document in corpus.documents}
+    if wanted is None:
+        wanted = corpus.cut(corpus.documents, Log())[0].id
+    whole = by_id.get(wanted) or by_id.get(wanted.rpartition("#")[0])
+    if whole is None:
+        for skipped in (each for each in corpus.log.skipped if wanted in each.places):
+            raise CohEvalError(f"{wanted} was left out: {skipped.reason}")
+        raise CohEvalError(f"the corpus has no document {wanted!r}; {suggest(wanted, by_id)}")
+    (whole,) = corpus.annotate([whole], Workers())
+    if whole.id == wanted:
+        return whole
+    windows = {window.id: window for window in corpus.cut([whole], Log())}
+    if wanted not in windows:
+        raise CohEvalError(f"there is no window {wanted!r}; {suggest(wanted, windows)}")
+    return windows[wanted]
+
+
+def _fullest_first(matrix: Grid) -> list[int]:
+    filled = np.bincount(matrix.columns, minlength=len(matrix.entities))
+    return [int(column) for column in np.argsort(-filled, kind="stable")]
+
+
+def _named_columns(matrix: Grid, names: Sequence[str]) -> list[int]:
+    for name in (name for name in names if name not in matrix.entities):
+        raise CohEvalError(f"this grid has no entity {name!r}; {suggest(name, matrix.entities)}")
+    return [i for name in names for i, entity in enumerate(matrix.entities) if entity == name]
+
+
+def _pages(matrix: Grid, columns: Sequence[int]) -> Iterator[list[int]]:
+    """Group the columns so that each group fits the terminal."""
+    room = console().width - len(f"S{matrix.height}") - _RULE_AND_PADDING - 1
+    page: list[int] = []
+    used = 0
+    for column in columns:
+        texts = {matrix.entities[column], "nil"}.union(*matrix.column(column))
+        width = max(map(cell_len, texts)) + _RULE_AND_PADDING
+        if page and used + width > room:
+            yield page
+            page, used = [], 0
+        page.append(column)
+        used += width
+    if page:
+        yield page
+
+
+def _print_page(matrix: Grid, page: Sequence[int]) -> None:
+    cells = zip(*map(matrix.column, page), strict=True)
+    rows = [
+        [f"S{number}", *("\n".join(roles) or "nil" for roles in row)]
+        for number, row in enumerate(cells, 1)
+    ]
+    print_table(["", *(matrix.entities[column] for column in page)], rows, ruled=True)

@@ -1,0 +1,84 @@
+"""`coh-eval plugins`."""
+
+import inspect
+import json
+from collections.abc import Set
+
+import click
+from pydantic_core import to_jsonable_python
+
+from coherence_eval.catalog import PRESET, Catalog, Offer
+from coherence_eval.cli.terminal import print_table, say
+from coherence_eval.errors import PluginError, suggest
+
+
+@click.command()
+@click.argument("name", required=False)
+def plugins(name: str | None) -> None:
+    """List the components and presets, or show NAME's options.
+
+    NAME may also be a kind, such as extractor, or a package.
+    """
+    catalog = Catalog.installed()
+    offers = catalog.offers()
+    if name is None:
+        rows = [[each.kind, each.name, each.package, _summary(each)] for each in offers]
+        print_table(["kind", "name", "package", "what it is"], rows)
+        say("\n`coh-eval plugins NAME` shows the options of one.")
+    else:
+        chosen = [each for each in offers if name in (each.name, each.kind, each.package)]
+        if not chosen:
+            hint = suggest(name, (each.name for each in offers))
+            raise PluginError("\n".join([f"nothing is called {name!r}; {hint}", *catalog.broken]))
+        for offer in chosen:
+            _print_details(offer)
+    for problem in catalog.broken:
+        say(f"Broken: {problem}", "red")
+    if catalog.clashes:
+        raise PluginError("\n".join(catalog.clashes))
+
+
+def _description(offer: Offer) -> str:
+    if offer.kind == PRESET:
+        return str(offer.value.get("description", ""))
+    return inspect.cleandoc(offer.value.__doc__ or "")
+
+
+def _summary(offer: Offer) -> str:
+    return " ".join(_description(offer).split("\n\n")[0].split())
+
+
+def _print_details(offer: Offer) -> None:
+    say(f"{offer.name} ({offer.kind}, from {offer.package} {offer.version})", "bold")
+    say(_description(offer) + "\n")
+    if offer.kind == PRESET:
+        rows = [[key, _toml(value)] for key, value in offer.value.items() if key != "description"]
+        print_table(["key", "value"], rows)
+    else:
+        for attribute in ("needs", "provides"):
+            layers = getattr(offer.value, attribute, None)
+            if isinstance(layers, Set) and layers:
+                say(f"It {attribute} {', '.join(sorted(layers))}.\n")
+        rows = [
+            [
+                option,
+                "required"
+                if field.is_required()
+                else _toml(to_jsonable_python(field.get_default(call_default_factory=True))),
+                field.description or "",
+            ]
+            for option, field in offer.value.model_fields.items()
+        ]
+        if rows:
+            print_table(["option", "default", "meaning"], rows)
+        else:
+            say("It has no options.")
+    say()
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False)

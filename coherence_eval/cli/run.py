@@ -1,0 +1,45 @@
+"""`coh-eval run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from coherence_eval import runner
+from coherence_eval.cli.scores import print_results
+from coherence_eval.cli.spec_options import set_option, spec_argument
+from coherence_eval.cli.terminal import printable
+
+
+def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
+    if jobs < 1 and jobs != -1:
+        raise click.BadParameter("give 1 or more, or -1 for all cores")
+    return jobs
+
+
+@click.command()
+@spec_argument
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results.  [default: results/NAME for NAME.toml]",
+)
+@set_option
+@click.option(
+    "--jobs",
+    default=1,
+    show_default=True,
+    callback=_check_jobs,
+    help="Worker processes; -1 for all cores. It changes no score.",
+)
+@click.option(
+    "--no-cache",
+    is_flag=True,
+    expose_value=False,
+    help="Compute everything afresh, as every run does at present.",
+)
+def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int) -> None:
+    """Run a spec, print its scores, and write its results."""
+    out = out or Path("results", spec.stem)
+    print_results(runner.run(spec, out=out, overrides=overrides, jobs=jobs))
+    click.echo(printable(f"\nWrote {out / 'results.json'}"), err=True)

@@ -1,0 +1,63 @@
+"""Printing. Ids and words come from users' files, so nothing printed is read as markup."""
+
+import logging
+import re
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from coherence_eval.results import Skipped
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_PIPED_WIDTH = 160
+
+
+def printable(text: str) -> str:
+    """Spell out the control characters, which a terminal would obey."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def console() -> Console:
+    shown = Console(markup=False, emoji=False, highlight=False)
+    if not shown.is_terminal:
+        shown.width = max(shown.width, _PIPED_WIDTH)
+    return shown
+
+
+def say(text: str = "", style: str = "") -> None:
+    console().print(printable(text), style=style, soft_wrap=True)
+
+
+def print_table(
+    headings: list[str], rows: list[list[str]], *, numeric: range = range(0), ruled: bool = False
+) -> None:
+    """Print rows under their headings, if any. A cell that is too wide folds, and is never cut."""
+    table = Table(
+        box=(box.SQUARE if ruled else box.SIMPLE_HEAD) if any(headings) else None,
+        show_header=any(headings),
+        show_lines=ruled,
+        show_edge=ruled,
+        pad_edge=ruled,
+        collapse_padding=not ruled and any(headings),
+    )
+    for index, heading in enumerate(headings):
+        justify = "right" if index in numeric else "left"
+        table.add_column(printable(heading), overflow="fold", justify=justify)  # type: ignore[arg-type]
+    for row in rows:
+        table.add_row(*map(printable, row))
+    console().print(table)
+
+
+def print_skipped(skipped: list[Skipped]) -> None:
+    if skipped:
+        say("\nLeft out", "bold")
+    for each in skipped:
+        say(f"  {each}")
+
+
+class WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = click.style("Warning:", fg="yellow")
+        click.echo(f"{label} {printable(record.getMessage())}", err=True)

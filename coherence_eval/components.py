@@ -1,0 +1,167 @@
+"""The interfaces that plugins implement: one base class for each kind of component."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence, Set
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.documents import Document, Entity, Layer, Mention
+from coherence_eval.features import Features
+from coherence_eval.grid import Grid
+from coherence_eval.log import Log
+from coherence_eval.results import Protocol, Row
+from coherence_eval.training import Ranking, Training
+
+if TYPE_CHECKING:
+    from coherence_eval.experiment import Experiment
+
+
+class Component(BaseModel, ABC):
+    """A frozen pydantic model: its fields are its options, and its docstring is its help.
+
+    `name` is what a spec calls it. `needs` lists the layers that it reads, and `made_for` is
+    the code of the one language that it suits, if any. Those two may be properties.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    needs: ClassVar[Set[Layer]] = frozenset()
+    made_for: ClassVar[str | None] = None
+
+    def check(self) -> None:
+        """Raise a `CohEvalError` if something that this needs is not installed.
+
+        It is called before the work starts, and only if the run uses this component.
+        """
+
+    def versions(self) -> dict[str, str]:
+        """Return the versions of models or libraries that the results depend on, by name."""
+        return {}
+
+
+class Reader(Component):
+    """Turns files into documents."""
+
+    kind = "reader"
+
+    provides: ClassVar[Set[Layer]] = frozenset()
+    """Every layer that its documents can have. A single document may have fewer."""
+
+    @abstractmethod
+    def read(self, log: Log) -> Iterable[Document]:
+        """Yield documents in a fixed order. Raise `CorpusError` with the file and the line."""
+
+
+class Annotator(Component):
+    """Adds layers that a document lacks."""
+
+    kind = "annotator"
+
+    provides: ClassVar[Set[Layer]]
+    automatic: ClassVar[bool] = False
+    """Whether it serves specs that do not name it. Installing a plugin should change no result."""
+
+    @abstractmethod
+    def annotate(self, documents: Sequence[Document], log: Log) -> Iterable[Document]:
+        """Yield each document with the missing layers added, and its own layers untouched.
+
+        A sentence's tags and dependencies must not depend on its neighbours.
+        """
+
+
+class Extractor(Component):
+    """Finds a document's entities."""
+
+    kind = "extractor"
+
+    @abstractmethod
+    def extract(self, document: Document) -> Iterable[Entity]:
+        """Yield the entities. Which they are must not depend on the order of the sentences."""
+
+
+class RoleScheme(Component):
+    """Gives each mention its roles."""
+
+    kind = "roles"
+
+    @abstractmethod
+    def assign(self, document: Document, mentions: Sequence[Mention]) -> Iterable[frozenset[str]]:
+        """Yield a set of roles, which may be empty, for each mention."""
+
+    def merge(self, first: frozenset[str], second: frozenset[str]) -> frozenset[str]:
+        """Return the cell of an entity that has two mentions in one sentence."""
+        return first | second
+
+
+class Featurizer(Component):
+    """Turns a grid into a ranker's input."""
+
+    kind = "featurizer"
+
+    gives: ClassVar[type] = Features
+    default_ranker: ClassVar[str] = "svm"
+
+    @abstractmethod
+    def featurize(self, grid: Grid, orders: IntArray) -> Any:
+        """Return a `gives` with a row for each order. `orders[k, i]` is order k's i-th sentence."""
+
+
+class Ranker(Component):
+    """Learns from (better, worse) pairs."""
+
+    kind = "ranker"
+
+    takes: ClassVar[type] = Features
+
+    @abstractmethod
+    def fit(self, training: Training[Any]) -> Ranking[Any]:
+        """Return a trained ranking. The same training, with its seed, must give the same one."""
+
+
+class Scorer(Component):
+    """A whole model that needs no grid."""
+
+    kind = "scorer"
+
+    @abstractmethod
+    def score(self, document: Document, orders: IntArray) -> FloatArray:
+        """Return a score for each order of the document. Higher is more coherent."""
+
+
+class Task(Component):
+    """An experiment over any models."""
+
+    kind = "task"
+
+    relations: Protocol | None = Field(
+        default=None,
+        description="'retained' moves the corpus's relations with their sentences; 'reparsed' "
+        "has an annotator parse each order. Default: retained where the corpus has relations.",
+    )
+
+    def describe(self, documents: Sequence[Document], seed: int) -> str:
+        """Say in a line what would be done, or raise `CorpusError` if it cannot be done.
+
+        It is called before any annotation or training.
+        """
+        return f"{len(documents):,} documents"
+
+    @abstractmethod
+    def run(self, experiment: "Experiment") -> Iterable[Row]:
+        """Yield scores and outcomes."""
+
+
+KINDS: tuple[type[Component], ...] = (
+    Reader,
+    Annotator,
+    Extractor,
+    RoleScheme,
+    Featurizer,
+    Ranker,
+    Scorer,
+    Task,
+)

@@ -1,0 +1,184 @@
+"""Immutable documents, and the optional layers of annotation that they carry."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+from coherence_eval.errors import CorpusError
+
+Layer = Literal["tags", "dependencies", "relations", "coreference"]
+
+MAX_SENTENCES = 100_000
+
+
+class Span(NamedTuple):
+    """The words `start` up to, but without, `end` of one sentence. All count from 0."""
+
+    sentence: int
+    start: int
+    end: int
+
+
+class Mention(NamedTuple):
+    """A span that refers to an entity. `head` is the place of its main word in the sentence."""
+
+    sentence: int
+    start: int
+    end: int
+    head: int
+
+
+class Entity(NamedTuple):
+    """Something that a text talks about: a column of the grid."""
+
+    name: str
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Words, and optional columns with one value for each word.
+
+    `spaces` says whether a space follows the word; without it, one always does. `tags` are
+    Universal POS tags. `heads` (the head word's index, -1 for the root) and `labels` together
+    are the dependencies.
+    """
+
+    words: tuple[str, ...]
+    _: KW_ONLY
+    spaces: tuple[bool, ...] | None = None
+    tags: tuple[str, ...] | None = None
+    heads: tuple[int, ...] | None = None
+    labels: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        for column in (self.spaces, self.tags, self.heads, self.labels):
+            if column is not None and len(column) != len(self.words):
+                raise ValueError(f"{len(self.words)} words, but a column of {len(column)} values")
+        if (self.heads is None) != (self.labels is None):
+            raise ValueError("heads and labels come together")
+
+    @property
+    def text(self) -> str:
+        if self.spaces is None:
+            return " ".join(self.words)
+        pairs = zip(self.words, self.spaces, strict=True)
+        return "".join(word + " " * space for word, space in pairs).rstrip(" ")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Relation:
+    """A discourse relation in the style of the Penn Discourse Treebank.
+
+    `type` is Explicit, Implicit, AltLex, AltLexC, EntRel, NoRel or Hypophora. A sense is dotted,
+    such as `Comparison.Concession`; the last three types are their own sense.
+    """
+
+    type: str
+    senses: tuple[str, ...]
+    arg1: tuple[Span, ...]
+    arg2: tuple[Span, ...]
+    connective: tuple[Span, ...] = ()
+
+    @property
+    def crosses_sentences(self) -> bool:
+        return len({span.sentence for span in self.arg1 + self.arg2}) > 1
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text as a sequence of sentences. A layer that it lacks is None.
+
+    `source` names the text that this one is a piece or a version of, and defaults to `id`.
+    Folds, splits and bootstrap samples never part documents that share a source.
+    """
+
+    id: str
+    sentences: tuple[Sentence, ...]
+    _: KW_ONLY
+    relations: tuple[Relation, ...] | None = None
+    source: str = ""
+    genre: str | None = None
+    split: str | None = None
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        check_sentence_count(len(self.sentences), f"document {self.id!r}")
+        if not self.source:
+            object.__setattr__(self, "source", self.id)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @property
+    def layers(self) -> frozenset[Layer]:
+        present: dict[Layer, bool] = {
+            "tags": all(sentence.tags is not None for sentence in self.sentences),
+            "dependencies": all(sentence.heads is not None for sentence in self.sentences),
+            "relations": self.relations is not None,
+        }
+        return frozenset(layer for layer, found in present.items() if found)
+
+    def select(self, indices: Iterable[int]) -> Self:
+        """Return the document written with only these sentences, in this order.
+
+        Annotations travel with their sentences. One that reaches a sentence left out is dropped.
+        """
+        places = {int(old): new for new, old in enumerate(indices)}
+        relations = self.relations and tuple(
+            replace(
+                relation,
+                arg1=_moved(relation.arg1, places),
+                arg2=_moved(relation.arg2, places),
+                connective=_moved(relation.connective, places),
+            )
+            for relation in self.relations
+            if all(
+                span.sentence in places
+                for span in relation.arg1 + relation.arg2 + relation.connective
+            )
+        )
+        return replace(
+            self, sentences=tuple(self.sentences[old] for old in places), relations=relations
+        )
+
+    def without(self, layers: Collection[Layer]) -> Self:
+        """Return the document with these layers taken off."""
+        sentences = self.sentences
+        if "tags" in layers:
+            sentences = tuple(replace(sentence, tags=None) for sentence in sentences)
+        if "dependencies" in layers:
+            sentences = tuple(replace(sentence, heads=None, labels=None) for sentence in sentences)
+        return replace(
+            self, sentences=sentences, relations=None if "relations" in layers else self.relations
+        )
+
+
+def check_sentence_count(count: int, place: str) -> None:
+    """Refuse a document past the limit. A reader can call this as it goes, to refuse early."""
+    if count > MAX_SENTENCES:
+        raise CorpusError(
+            f"{place} has more than {MAX_SENTENCES:,} sentences, the limit for one document; "
+            "split it into several"
+        )
+
+
+def content_hash(documents: Iterable[Document]) -> str:
+    """Return a SHA-256 of what was read, which line ends and file locations do not change."""
+    digest = hashlib.sha256()
+    for document in documents:
+        parts = [repr((document.id, document.source, document.genre, document.split))]
+        for sentence in document.sentences:
+            parts += (sentence.text, *sentence.words, *(sentence.tags or ()))
+            parts += (*(sentence.labels or ()), repr(sentence.heads))
+        for relation in document.relations or ():
+            arguments = (relation.arg1, relation.arg2, relation.connective)
+            parts += (relation.type, *relation.senses)
+            parts += (repr([tuple(span) for span in spans]) for spans in arguments)
+        digest.update("\0".join(parts).encode(errors="surrogatepass"))
+    return digest.hexdigest()
+
+
+def _moved(spans: tuple[Span, ...], places: Mapping[int, int]) -> tuple[Span, ...]:
+    return tuple(sorted(Span(places[sentence], start, end) for sentence, start, end in spans))

@@ -1,0 +1,54 @@
+"""Named feature vectors, the input of linear rankers."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coherence_eval.arrays import FloatArray
+from coherence_eval.training import Training
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """One document's features: a row of `values` for each order, a column for each name.
+
+    A feature that is not named is 0, so documents need no shared vocabulary.
+    """
+
+    names: tuple[str, ...]
+    values: FloatArray
+
+    def __post_init__(self) -> None:
+        if self.values.ndim != 2 or self.values.shape[1] != len(self.names):
+            raise ValueError(f"{len(self.names)} names, but values of shape {self.values.shape}")
+
+
+def pair_differences(training: Training[Features]) -> tuple[list[str], "csr_array"]:
+    """Return the sorted feature names, and a sparse row of better - worse for each pair."""
+    from scipy.sparse import csr_array
+
+    names = sorted(set(chain.from_iterable(item.names for item in training.inputs)))
+    numbers = {name: number for number, name in enumerate(names)}
+    values, columns, row_sizes = [], [], [np.zeros(1, dtype=np.int64)]
+    for item in training.inputs:
+        own = np.array([numbers[name] for name in item.names], dtype=np.int32)
+        present = item.values != 0
+        values.append(item.values[present])
+        columns.append(np.broadcast_to(own, present.shape)[present])
+        row_sizes.append(present.sum(axis=1))
+    row_starts = np.concatenate(row_sizes).cumsum().astype(np.int32)
+    rows = csr_array(
+        (np.concatenate(values), np.concatenate(columns), row_starts),
+        shape=(len(row_starts) - 1, len(names)),
+    )
+    return names, rows[training.pairs[:, 0]] - rows[training.pairs[:, 1]]
+
+
+def mean_norm(rows: "csr_array") -> float:
+    """Return the mean Euclidean length of the rows."""
+    return float(np.sqrt(rows.power(2).sum(axis=1)).mean())

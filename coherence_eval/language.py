@@ -1,0 +1,42 @@
+"""Warning where a component is made for another language than the text's."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+
+from coherence_eval.components import Component
+from coherence_eval.documents import Document
+from coherence_eval.log import Log
+
+# Frequent in English, and rare as words of other languages.
+_ENGLISH_WORDS = frozenset(
+    "the and of to that it you with this for are be not they he she we have from at by or".split()
+)
+_ENGLISH_SHARE = 0.03
+_FEWEST_WORDS, _MOST_WORDS = 40, 400
+
+
+def warn_of_languages(
+    components: Iterable[Component], documents: Sequence[Document], log: Log
+) -> None:
+    names_for: dict[str, set[str]] = {}
+    for component in components:
+        if component.made_for:
+            names_for.setdefault(component.made_for, set()).add(component.name)
+    for language, names in names_for.items():
+        foreign = [document for document in documents if _is_not_in(language, document)]
+        if foreign:
+            log.warn(
+                f"{len(foreign):,} of {len(documents):,} documents, such as {foreign[0].id}, "
+                f"seem to be in another language than {'English' if language == 'en' else language}"
+                f", which these components are made for: {', '.join(sorted(names))}"
+            )
+
+
+def _is_not_in(language: str, document: Document) -> bool:
+    if document.language:
+        return document.language != language
+    every_word = chain.from_iterable(sentence.words for sentence in document.sentences)
+    words = list(islice(every_word, _MOST_WORDS))
+    if language != "en" or len(words) < _FEWEST_WORDS:
+        return False
+    return sum(word.lower() in _ENGLISH_WORDS for word in words) < _ENGLISH_SHARE * len(words)

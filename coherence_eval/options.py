@@ -1,0 +1,44 @@
+"""Types for the options of components."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+
+def _absolute(path: Path, info: ValidationInfo) -> Path:
+    # The spec gives the folder that each key's path is relative to.
+    base: Path = info.context["base"](info.field_name) if info.context else Path()
+    return (base / path.expanduser()).resolve()
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    located = _absolute(path, info)
+    try:
+        located.stat()
+    except OSError as error:
+        raise ValueError(f"cannot open {located}: {error.strerror}") from None
+    return located
+
+
+def _locate_if_folder(name: str, info: ValidationInfo) -> str:
+    located = _absolute(Path(name), info)
+    return str(located) if located.is_dir() else name
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding; try 'utf-8' or 'latin-1'") from None
+    return name
+
+
+InputPath = Annotated[Path, AfterValidator(_locate)]
+"""A file or folder that must exist. In a spec it is relative to the spec's file."""
+
+NameOrFolder = Annotated[str, AfterValidator(_locate_if_folder)]
+"""A pretrained model: its name, or a folder relative to the spec's file."""
+
+Encoding = Annotated[str, AfterValidator(_check_encoding)]
+"""The name of a text encoding."""

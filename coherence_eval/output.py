@@ -1,0 +1,32 @@
+"""Writing files so that none is ever seen half-written."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from coherence_eval.errors import ResultsError
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder and try it, so that a run does not fail only after its work."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryDirectory(dir=folder).cleanup()
+    except OSError as error:
+        raise ResultsError(
+            f"cannot write to {folder}: {error.strerror}; choose another folder"
+        ) from error
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write beside `path`, then rename. A failure leaves the earlier file as it was."""
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+            draft = Path(scratch, path.name)
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise ResultsError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,88 @@
+"""`registry.toml`: the corpora that can be had, and the published figures."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, StringConstraints
+
+from coherence_eval.errors import FetchError, PluginError, suggest
+from coherence_eval.results import Protocol, Record
+
+
+def _stay_inside(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or not path.parts or {"\\", ":"} & set(name):
+        raise ValueError("must be a relative path that stays inside its folder")
+    return name
+
+
+RelativePath = Annotated[str, AfterValidator(_stay_inside)]
+Sha256 = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+
+
+class CorpusEntry(Record):
+    """A corpus that ships in a `package`, downloads from a `url`, or is got by `steps`."""
+
+    title: str
+    licence: str
+    citation: str
+    reader: str | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+    package: str | None = None
+    folder: str = ""
+    url: str | None = None
+    files: dict[RelativePath, Sha256] = Field(default_factory=dict)
+    steps: list[str] = Field(default_factory=list)
+
+    def location(self, name: str) -> Path:
+        """Return where the corpus is, or would be once fetched."""
+        if self.package:
+            return Path(str(files(self.package)), self.folder)
+        return Path(os.environ.get("COH_EVAL_DATA") or user_data_path("coh-eval"), name)
+
+
+class Published(Record):
+    """A figure from a paper, as a fraction. `model` is the table that builds its counterpart."""
+
+    label: str
+    source: str
+    corpus: str
+    task: str = "shuffle"
+    metric: str = "accuracy"
+    value: float
+    protocol: Protocol | None = None
+    model: dict[str, Any] | None = None
+
+
+class Registry(Record):
+    schema_version: Literal[1] = 1
+    corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
+    published: list[Published] = Field(default_factory=list)
+
+    @classmethod
+    def load(cls, paths: Iterable[Path]) -> Self:
+        """Merge the plugins' registries."""
+        corpora: dict[str, CorpusEntry] = {}
+        origins: dict[str, Path] = {}
+        published: list[Published] = []
+        for path in paths:
+            try:
+                part = cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            except (OSError, ValueError) as error:
+                raise PluginError(f"the registry {path} is broken: {error}") from error
+            for name in part.corpora:
+                if origins.setdefault(name, path) != path:
+                    raise PluginError(f"the corpus {name!r} is in both {origins[name]} and {path}")
+            corpora |= part.corpora
+            published += part.published
+        return cls(corpora=corpora, published=published)
+
+    def corpus(self, name: str) -> CorpusEntry:
+        if name not in self.corpora:
+            raise FetchError(f"the registry has no corpus {name!r}; {suggest(name, self.corpora)}")
+        return self.corpora[name]

@@ -1,0 +1,116 @@
+"""`results.json`: the versioned record of a run."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from coherence_eval.errors import ResultsError
+from coherence_eval.output import write_whole
+
+SCHEMA_VERSION = 1
+
+Protocol = Literal["retained", "reparsed"]
+
+PROTOCOL_NOTES: dict[Protocol, str] = {
+    "retained": "relations annotated on the original travel with their sentences and give its "
+    "order away, so the figure flatters",
+    "reparsed": "every order, the original included, was parsed afresh",
+}
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Row(Record):
+    """What a task reports. `task` and `model` are keys of the spec; `slice` names a part."""
+
+    task: str
+    model: str
+    slice: dict[str, str | int | float] = Field(default_factory=dict)
+
+
+class Score(Row):
+    """A figure with its 95% interval. Whatever is undefined is None.
+
+    The runner fills in `protocol`. It stays None for a model that uses no relations.
+    """
+
+    metric: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    n: int
+    protocol: Protocol | None = None
+
+
+class Outcome(Row):
+    """How a model did on one document, from which any score and interval can be recomputed."""
+
+    document: str
+    source: str
+    fold: int | None = None
+    values: dict[str, int | float]
+
+
+class Skipped(Record):
+    """The things of one kind that were left out for one reason."""
+
+    what: str
+    reason: str
+    count: int
+    places: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.count:,} {self.what}{'' if self.count == 1 else 's'}: {self.reason}"
+
+
+class Data(Record):
+    """The corpus that the tasks saw. `sha256` covers the documents as they were read."""
+
+    sha256: str
+    sources: int
+    documents: int
+    sentences: int
+
+
+class Results(Record):
+    """Everything that a run found, with all that is needed to run it again."""
+
+    schema_version: int = SCHEMA_VERSION
+    spec: dict[str, Any]
+    versions: dict[str, str]
+    data: Data
+    skipped: list[Skipped]
+    warnings: list[str]
+    protocols: dict[Protocol, str]
+    scores: list[Score]
+    outcomes: list[Outcome]
+
+    def save(self, path: str | Path) -> None:
+        """Write the results as JSON, whole or not at all."""
+        write_whole(Path(path), self.model_dump_json(indent=1) + "\n")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a `results.json` of this or any earlier release."""
+        try:
+            stored = json.loads(Path(path).read_bytes())
+        except (OSError, ValueError) as error:
+            raise ResultsError(f"cannot read {path}: {error}") from error
+        version = stored.get("schema_version") if isinstance(stored, dict) else None
+        if not isinstance(version, int):
+            raise ResultsError(f"{path} is not a results file: it has no schema_version")
+        if version > SCHEMA_VERSION:
+            raise ResultsError(
+                f"{path} has schema version {version}, and this release reads up to "
+                f"{SCHEMA_VERSION}; upgrade coh-eval"
+            )
+        try:
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise ResultsError(f"{path} is damaged at {place}: {first['msg']}") from error

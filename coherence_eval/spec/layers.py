@@ -1,0 +1,116 @@
+"""Deciding where each layer comes from: the corpus if it has it, else an annotator."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+
+from coherence_eval.components import Annotator, Component, Task
+from coherence_eval.documents import Layer
+from coherence_eval.errors import CohEvalError
+from coherence_eval.results import Protocol
+from coherence_eval.spec.checker import Checker
+
+
+@dataclass
+class LayerPlan:
+    """`annotators` run once, in order. `parser` runs on every order of a reparsed task."""
+
+    protocols: dict[str, Protocol] = field(default_factory=dict)
+    annotators: dict[str, Annotator] = field(default_factory=dict)
+    parser: Annotator | None = None
+    from_corpus: set[Layer] = field(default_factory=set)
+
+    @property
+    def used(self) -> dict[str, Annotator]:
+        return self.annotators | ({self.parser.name: self.parser} if self.parser else {})
+
+
+@dataclass
+class LayerPlanner:
+    """Plans for a corpus in which some documents have the layers `somewhere`."""
+
+    checker: Checker
+    named: Mapping[str, Annotator | None]
+    somewhere: Set[Layer]
+    everywhere: Set[Layer]
+    _plan: LayerPlan = field(default_factory=LayerPlan)
+    _open: set[str] = field(default_factory=set)
+
+    def plan(self, components: Mapping[str, Component], tasks: Mapping[str, Task]) -> LayerPlan:
+        """Plan for the models' components, by key. What cannot be supplied becomes a fault."""
+        default: Protocol = "retained" if "relations" in self.somewhere else "reparsed"
+        protocols = {name: task.relations or default for name, task in tasks.items()}
+        self._plan.protocols = protocols
+        for key, component in components.items():
+            self._supply_needs(key, component, component.needs - {"relations"})
+            if "relations" not in component.needs:
+                continue
+            if "retained" in protocols.values() or not tasks:
+                self._supply_needs(key, component, {"relations"})
+            for name in (name for name in protocols if protocols[name] == "reparsed"):
+                self._find_parser(key, component, name, chosen=tasks[name].relations is not None)
+        for name, task in tasks.items():
+            self._supply_needs(f"tasks.{name}", task, task.needs)
+        for name, annotator in self._plan.used.items():
+            check_installed(f"annotators.{name}", annotator, self.checker)
+        return self._plan
+
+    def _supply_needs(self, key: str, component: Component, layers: Set[Layer]) -> None:
+        for layer in sorted(layers - self.everywhere):
+            # Gold and parsed relations are never mixed in one figure.
+            partly_gold = layer == "relations" and layer in self.somewhere
+            annotator = None if partly_gold else self._supplier(layer)
+            if annotator:
+                self._prepare(annotator)
+                self._plan.annotators.setdefault(annotator.name, annotator)
+            elif layer in self.somewhere:
+                self._plan.from_corpus.add(layer)
+            else:
+                self._refuse(
+                    key, f"{component.name!r} needs {layer}, which the corpus lacks", layer
+                )
+
+    def _find_parser(self, key: str, component: Component, task: str, chosen: bool) -> None:
+        self._plan.parser = self._supplier("relations")
+        if self._plan.parser:
+            self._prepare(self._plan.parser)
+        elif chosen:
+            problem = "'reparsed' needs an annotator that parses relations"
+            self._refuse(f"tasks.{task}.relations", problem, "relations")
+        else:
+            problem = f"{component.name!r} needs relations, which the corpus lacks"
+            self._refuse(key, problem, "relations")
+
+    def _prepare(self, annotator: Annotator) -> None:
+        self._open.add(annotator.name)
+        self._supply_needs(f"annotators.{annotator.name}", annotator, annotator.needs)
+        self._open.remove(annotator.name)
+
+    def _candidates(self, layer: Layer) -> list[type[Annotator]]:
+        installed = (offer.value for offer in self.checker.catalog.offers("annotator"))
+        return [
+            each for each in installed if layer in each.provides and each.name not in self._open
+        ]
+
+    def _supplier(self, layer: Layer) -> Annotator | None:
+        candidates = {each.name: each for each in self._candidates(layer)}
+        for key, annotator in self.named.items():
+            if (annotator.name if annotator else key) in candidates:
+                return annotator
+        for name in (name for name, each in candidates.items() if each.automatic):
+            return self.checker.component(Annotator, name, f"annotators.{name}")
+        return None
+
+    def _refuse(self, key: str, problem: str, layer: Layer) -> None:
+        names = [each.name for each in self._candidates(layer)]
+        if any(name in self.named for name in names):
+            return  # The annotator is there, and its own fault is reported.
+        tables = " or ".join(f"[annotators.{name}]" for name in names)
+        mend = f"add {tables} to the spec" if names else f"no installed annotator adds {layer}"
+        self.checker.fault(key, f"{problem}; {mend}")
+
+
+def check_installed(key: str, component: Component, checker: Checker) -> None:
+    try:
+        component.check()
+    except CohEvalError as error:
+        checker.fault(key, str(error))

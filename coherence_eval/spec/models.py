@@ -1,0 +1,153 @@
+"""The `[models]` tables: presets, components and `combine`."""
+
+from collections.abc import Mapping
+
+from coherence_eval.catalog import PRESET
+from coherence_eval.components import Component, Extractor, Featurizer, Ranker, RoleScheme, Scorer
+from coherence_eval.errors import PluginError, suggest
+from coherence_eval.features import Features
+from coherence_eval.models import CombinedModel, GridModel, Model, ScorerModel
+from coherence_eval.spec.checker import C, Checker, Table, dump_component
+
+COMPONENT_KEYS = ("extractor", "roles", "featurizer", "ranker", "scorer")
+_ALL_KEYS = ("preset", "combine", *COMPONENT_KEYS)
+
+
+def apply_preset(table: Table, key: str, checker: Checker) -> Table | None:
+    """Return the table with its preset's keys under its own, or None if the preset is unknown."""
+    seen: list[str] = []
+    while "preset" in table:
+        own = dict(table)
+        name = str(own.pop("preset"))
+        try:
+            if name in seen:
+                raise PluginError(f"the preset {name!r} is defined by itself")
+            preset = checker.catalog.find(PRESET, name).value
+        except PluginError as error:
+            checker.fault(f"{key}.preset", str(error))
+            return None
+        seen.append(name)
+        table = {k: value for k, value in preset.items() if k != "description"} | own
+    return table
+
+
+class ModelBuilder:
+    """Builds a spec's models. `built` has every sound component, even of a faulty model."""
+
+    def __init__(self, tables: Table, checker: Checker) -> None:
+        self._tables = tables
+        self._checker = checker
+        self._models: dict[str, Model | None] = {}
+        self._open: list[str] = []
+        self.built: dict[str, Component] = {}
+
+    def build_all(self) -> dict[str, Model]:
+        return {name: model for name in self._tables if (model := self._named(name))}
+
+    def _named(self, name: str) -> Model | None:
+        if name not in self._models:
+            self._open.append(name)
+            self._models[name] = self.build(self._tables[name], f"models.{name}")
+            self._open.pop()
+        return self._models[name]
+
+    def build(self, value: object, key: str) -> Model | None:
+        given = self._checker.table(value, key)
+        if not isinstance(value, Mapping):
+            return None
+        for unknown in (name for name in given if name not in _ALL_KEYS):
+            self._checker.fault(f"{key}.{unknown}", f"unknown key; {suggest(unknown, _ALL_KEYS)}")
+        table = apply_preset(given, key, self._checker)
+        if table is None:
+            for base in (Extractor, RoleScheme, Featurizer, Ranker, Scorer):
+                if base.kind in given:
+                    self._component(base, given, key)
+            return None
+        if "combine" in table:
+            self._refuse_others(table, key, "a combined model", "combine", "ranker")
+            return self._combined(table, key)
+        if "scorer" in table:
+            self._refuse_others(table, key, "a scorer", "scorer")
+            scorer = self._component(Scorer, table, key)
+            return ScorerModel(scorer) if scorer else None
+        if not table.keys() & COMPONENT_KEYS:
+            self._checker.fault(
+                key, "give a preset, a scorer, combine, or an extractor, roles and a featurizer"
+            )
+            return None
+        return self._grid_model(table, key)
+
+    def _refuse_others(self, table: Table, key: str, form: str, *allowed: str) -> None:
+        for name in COMPONENT_KEYS:
+            if name in table and name not in allowed:
+                self._checker.fault(f"{key}.{name}", f"this model is {form}, which takes no {name}")
+
+    def _component(self, base: type[C], table: Table, key: str) -> C | None:
+        key = f"{key}.{base.kind}"
+        if base.kind not in table:
+            known = ", ".join(offer.name for offer in self._checker.catalog.offers(base.kind))
+            self._checker.fault(key, f"missing; choose from {known}")
+            return None
+        component = self._checker.component(base, table[base.kind], key)
+        if component:
+            self.built[key] = component
+        return component
+
+    def _ranker(self, table: Table, key: str, default: str, given: type | None) -> Ranker | None:
+        ranker = self._component(Ranker, {"ranker": default} | table, key)
+        if ranker and given and not issubclass(given, ranker.takes):
+            self._checker.fault(
+                f"{key}.ranker",
+                f"{ranker.name!r} takes {ranker.takes.__name__}, but would get {given.__name__}",
+            )
+        return ranker
+
+    def _grid_model(self, table: Table, key: str) -> GridModel | None:
+        extractor = self._component(Extractor, table, key)
+        roles = self._component(RoleScheme, table, key)
+        featurizer = self._component(Featurizer, table, key)
+        default = (featurizer or Featurizer).default_ranker
+        ranker = self._ranker(table, key, default, featurizer.gives if featurizer else None)
+        if extractor and roles and featurizer and ranker:
+            return GridModel(extractor, roles, featurizer, ranker)
+        return None
+
+    def _combined(self, table: Table, key: str) -> CombinedModel | None:
+        members = table["combine"]
+        ranker = self._ranker(table, key, Featurizer.default_ranker, Features)
+        if not isinstance(members, list | tuple) or len(members) < 2:
+            self._checker.fault(f"{key}.combine", "expected a list of two or more models")
+            return None
+        models = [self._member(member, f"{key}.combine[{i}]") for i, member in enumerate(members)]
+        parts: list[GridModel | ScorerModel] = []
+        for model in models:
+            if isinstance(model, CombinedModel):
+                parts += model.parts
+            elif isinstance(model, GridModel) and model.featurizer.gives is not Features:
+                self._checker.fault(
+                    f"{key}.combine", f"{model.featurizer.name!r} gives no features to combine"
+                )
+            elif isinstance(model, GridModel | ScorerModel):
+                parts.append(model)
+        return CombinedModel(tuple(parts), ranker) if ranker and all(models) else None
+
+    def _member(self, member: object, key: str) -> Model | None:
+        if not isinstance(member, str):
+            return self.build(member, key)
+        if member in self._open:
+            circle = " -> ".join([*self._open[self._open.index(member) :], member])
+            self._checker.fault(key, f"a model cannot contain itself: {circle}")
+            return None
+        if member not in self._tables:
+            others = set(self._tables) - set(self._open)
+            self._checker.fault(key, f"the spec has no model {member!r}; {suggest(member, others)}")
+            return None
+        return self._named(member)
+
+
+def dump_model(model: Model) -> Table:
+    """Return the table that builds this model without any preset."""
+    if isinstance(model, CombinedModel):
+        parts = [dump_model(part) for part in model.parts]
+        return {"combine": parts, "ranker": dump_component(model.ranker)}
+    return {component.kind: dump_component(component) for component in model.components}

@@ -1,0 +1,50 @@
+"""The built-in components, announced through the same hooks as any other package's."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from coherence_eval import hookimpl
+from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
+from coherence_eval_plugins.extractors.stems import Nouns, StemmedPos
+from coherence_eval_plugins.featurizers.ngram import Ngram
+from coherence_eval_plugins.rankers.svm import Svm
+from coherence_eval_plugins.readers.conllu import ConlluReader
+from coherence_eval_plugins.readers.gum import GumReader
+from coherence_eval_plugins.readers.pdtb3 import Pdtb3Reader
+from coherence_eval_plugins.roles.discourse import Discourse
+from coherence_eval_plugins.roles.grammatical import Grammatical
+from coherence_eval_plugins.scorers.leak_probe import LeakProbe
+
+__all__: list[str] = []
+
+_FOLDER = Path(__file__).parent
+
+
+@hookimpl
+def coh_eval_components() -> list[type]:
+    return [
+        ConlluReader,
+        GumReader,
+        Pdtb3Reader,
+        SpacyAnnotator,
+        Nouns,
+        StemmedPos,
+        Discourse,
+        Grammatical,
+        Ngram,
+        Svm,
+        LeakProbe,
+    ]
+
+
+@hookimpl
+def coh_eval_presets() -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / "presets.toml").read_text(encoding="utf-8"))
+
+
+@hookimpl
+def coh_eval_registries() -> list[Path]:
+    # A wheel carries the registry inside this package; a checkout keeps it at the top.
+    packaged = _FOLDER / "registry.toml"
+    return [packaged if packaged.exists() else _FOLDER.parents[1] / "registry.toml"]

@@ -1,0 +1,1 @@
+"""Annotators: they add the layers that a corpus lacks."""

@@ -1,0 +1,1 @@
+"""Extractors: a document's entities."""

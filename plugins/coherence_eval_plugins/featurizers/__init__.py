@@ -1,0 +1,1 @@
+"""Featurizers: a grid to a ranker's input."""

@@ -1,0 +1,1 @@
+"""Rankers: they learn from pairs."""

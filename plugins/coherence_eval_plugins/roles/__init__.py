@@ -1,0 +1,1 @@
+"""Role schemes: what fills a cell."""

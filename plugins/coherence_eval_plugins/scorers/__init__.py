@@ -1,0 +1,1 @@
+"""Scorers: whole models that need no grid."""

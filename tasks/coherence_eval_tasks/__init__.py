@@ -1,0 +1,11 @@
+"""The built-in tasks, announced through the same hook as any other package's."""
+
+from coherence_eval import hookimpl
+from coherence_eval_tasks.shuffle import Shuffle
+
+__all__: list[str] = []
+
+
+@hookimpl
+def coh_eval_components() -> list[type]:
+    return [Shuffle]

@@ -1,0 +1,39 @@
+"""The orders of sentences that a shuffle test compares."""
+
+from itertools import count, permutations
+from math import factorial
+
+import numpy as np
+
+from coherence_eval import Document, IntArray
+from coherence_eval_tasks.seeding import random_keys
+
+
+def count_shuffles(sentences: int, wanted: int, block: int = 1) -> int:
+    blocks = -(-sentences // block)
+    return min(wanted, factorial(min(blocks, 20)) - 1)
+
+
+def draw_orders(document: Document, wanted: int, seed: int, block: int = 1) -> IntArray:
+    """Return the original order, then distinct shuffles of runs of `block` sentences.
+
+    Where fewer than `wanted` exist, all of them are returned.
+    """
+    blocks = -(-len(document) // block)
+    if count_shuffles(len(document), wanted + 1, block) <= wanted:
+        block_orders = list(permutations(range(blocks)))
+    else:
+        block_orders = _sample(blocks, wanted, seed, document.id)
+    sentences = np.array(block_orders)[:, :, None] * block + np.arange(block)
+    orders: IntArray = sentences[sentences < len(document)].reshape(-1, len(document))
+    return orders
+
+
+def _sample(size: int, wanted: int, seed: int, name: str) -> list[tuple[int, ...]]:
+    found = {tuple(range(size)): None}
+    attempts = count()
+    while len(found) <= wanted:
+        keys = random_keys(wanted * size, "orders", seed, name, next(attempts))
+        drawn = keys.reshape(wanted, size).argsort(axis=1, kind="stable")
+        found |= dict.fromkeys(map(tuple, drawn.tolist()))
+    return list(found)[: wanted + 1]

@@ -1,0 +1,85 @@
+"""Parting documents into training and test sides. Documents of one source stay together."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from coherence_eval import CorpusError, Document, Log, suggest
+from coherence_eval_tasks.seeding import shuffled
+
+# The sizes of the random split of the PDTB in both papers.
+_TRAIN, _DEV, _TEST = 1040, 42, 1079
+
+
+@dataclass(frozen=True)
+class Split:
+    """Indices into the documents. `fold` counts from 1, and is None without cross-validation."""
+
+    train: Sequence[int]
+    dev: Sequence[int]
+    test: Sequence[int]
+    fold: int | None = None
+
+
+def cross_validation(documents: Sequence[Document], folds: int, seed: int) -> list[Split]:
+    sources = shuffled((document.source for document in documents), "folds", seed)
+    if len(sources) < folds:
+        mend = f"set folds to {len(sources)} or fewer" if len(sources) > 1 else "add documents"
+        raise CorpusError(
+            f"{folds} folds need as many source documents, and there are {len(sources)}; {mend}"
+        )
+    fold_of = {source: number % folds + 1 for number, source in enumerate(sources)}
+    own = [fold_of[document.source] for document in documents]
+    return [
+        Split(
+            train=[index for index, each in enumerate(own) if each != fold],
+            dev=[],
+            test=[index for index, each in enumerate(own) if each == fold],
+            fold=fold,
+        )
+        for fold in range(1, folds + 1)
+    ]
+
+
+def has_own_splits(documents: Sequence[Document]) -> bool:
+    """One name alone, as in a folder of test files, parts nothing."""
+    return len({document.split for document in documents} - {None}) > 1
+
+
+def held_out(documents: Sequence[Document], test_on: Collection[str], seed: int, log: Log) -> Split:
+    """Return the corpus's own split, or a seeded one where it has none."""
+    names = [each.split for each in documents]
+    if not has_own_splits(documents):
+        names = list(_seeded_names(documents, seed))
+    known = {name for name in names if name}
+    for name in ("train", *test_on):
+        if name not in known:
+            hint = f"its splits are {', '.join(sorted(known))}"
+            if name not in ("train", "dev", "test"):
+                hint = suggest(name, known)
+            raise CorpusError(f"the corpus has no {name} split ({hint}); set `folds` instead")
+    split_of: dict[str, str | None] = {}
+    for document, own in zip(documents, names, strict=True):
+        if split_of.setdefault(document.source, own) != own:
+            raise CorpusError(f"the source document {document.source!r} lies in two splits")
+        if own not in ("train", "dev", *test_on):
+            reason = f"in the split {own}, which `test_on` omits" if own else "in no split"
+            log.skip("document", reason, document.id)
+    return Split(
+        train=[index for index, name in enumerate(names) if name == "train"],
+        dev=[index for index, name in enumerate(names) if name == "dev" and name not in test_on],
+        test=[index for index, name in enumerate(names) if name in test_on],
+    )
+
+
+def _seeded_names(documents: Sequence[Document], seed: int) -> list[str]:
+    sources = shuffled((document.source for document in documents), "split", seed)
+    if len(sources) < 2:
+        raise CorpusError(
+            "training and testing need two source documents or more, and there is one; "
+            "add documents (in a CoNLL-U file, each starts with `# newdoc`)"
+        )
+    share = len(sources) / (_TRAIN + _DEV + _TEST)
+    train, dev = round(_TRAIN * share), round(_DEV * share)
+    names = ["train"] * train + ["dev"] * dev + ["test"] * (len(sources) - train - dev)
+    name_of = dict(zip(sources, names, strict=True))
+    return [name_of[document.source] for document in documents]
