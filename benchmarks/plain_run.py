@@ -37,7 +37,7 @@ def accuracy(gum: Path) -> float:
         train, test = (matrix[np.isin(owners, side)] for side in (split.train, split.test))
         cost = np.mean(np.sqrt(train.power(2).sum(axis=1))) ** -2
         signs = np.resize([1.0, -1.0], train.shape[0])
-        solver = LinearSVC(C=cost, loss="hinge", fit_intercept=False, tol=1e-2, random_state=0)
+        solver = LinearSVC(C=cost, loss="hinge", fit_intercept=False, tol=1e-3, random_state=0)
         solver.fit(train.multiply(signs[:, None]).tocsr(), signs)
         wins += (solver.decision_function(test) > 1e-10).sum()
     return wins / matrix.shape[0]

@@ -36,19 +36,30 @@ def pair_differences(training: Training[Features]) -> tuple[list[str], "csr_arra
     numbers = {name: number for number, name in enumerate(names)}
     values, columns, row_sizes = [], [], [np.zeros(1, dtype=np.int64)]
     for item in training.inputs:
-        own = np.array([numbers[name] for name in item.names], dtype=np.int32)
-        present = item.values != 0
-        values.append(item.values[present])
-        columns.append(np.broadcast_to(own, present.shape)[present])
-        row_sizes.append(present.sum(axis=1))
+        own = np.fromiter(map(numbers.__getitem__, item.names), np.int32, len(item.names))
+        present = np.flatnonzero(item.values != 0)
+        values.append(item.values.take(present))
+        columns.append(np.tile(own, len(item.values)).take(present))
+        row_sizes.append(np.diff(present.searchsorted(np.arange(len(item.values) + 1) * len(own))))
     row_starts = np.concatenate(row_sizes).cumsum().astype(np.int32)
     rows = csr_array(
         (np.concatenate(values), np.concatenate(columns), row_starts),
         shape=(len(row_starts) - 1, len(names)),
     )
-    return names, rows[training.pairs[:, 0]] - rows[training.pairs[:, 1]]
+    del values, columns
+    pairs = training.pairs.astype(np.int32)
+    subtraction = csr_array(
+        (
+            np.tile([1.0, -1.0], len(pairs)),
+            pairs.ravel(),
+            np.arange(0, pairs.size + 1, 2, dtype=np.int32),
+        ),
+        shape=(len(pairs), rows.shape[0]),
+    )
+    return names, subtraction @ rows
 
 
 def mean_norm(rows: "csr_array") -> float:
     """Return the mean Euclidean length of the rows."""
-    return float(np.sqrt(rows.power(2).sum(axis=1)).mean())
+    starts = rows.indptr[:-1][np.diff(rows.indptr) > 0]
+    return float(np.sqrt(np.add.reduceat(np.square(rows.data), starts)).sum() / rows.shape[0])

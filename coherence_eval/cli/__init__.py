@@ -1,5 +1,6 @@
 """The `coh-eval` command."""
 
+import atexit
 import gc
 import logging
 from typing import Any
@@ -46,3 +47,4 @@ def main() -> None:
     """
     # A corpus is millions of small objects without cycles, which the collector would keep walking.
     gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)

@@ -54,7 +54,7 @@ class Svm(Ranker):
             loss="hinge",
             dual=True,
             fit_intercept=False,
-            tol=1e-2,
+            tol=1e-3,  # SVM-light's.
             max_iter=_MOST_ITERATIONS,
             random_state=training.seed % 2**32,
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from sys import intern
 
@@ -11,8 +12,8 @@ from coherence_eval_plugins.readers.files import fault, read_lines
 _COLUMNS = 10
 _ID, _FORM, _UPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 6, 7, 9
 _UNIVERSAL_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SPACE SYM VERB X".split()
-) | {"_"}
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
+) | {"CONJ", "SPACE", "_"}  # The last three: UD version 1, spaCy, and no tag.
 
 Row = list[str]
 
@@ -36,39 +37,49 @@ class ConlluDocument:
 def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
     """Yield a file's documents. Each `# newdoc` starts one; a file without any is one."""
     document = ConlluDocument()
-    rows: list[Row] = []
+    lines = [*read_lines(path, encoding), ""]
+    place = f"a document in {path}"
     numbers: list[int] = []
-    for number, line in enumerate([*read_lines(path, encoding), ""], 1):
-        if line[:1].isdigit():
-            rows.append(line.split("\t"))
+    for number, line in enumerate(lines, 1):
+        if "0" <= line < ":":  # It starts with a digit.
             numbers.append(number)
         elif line.startswith("#"):
             key, _, value = line[1:].partition("=")
             key = key.strip()
             if key in ("newdoc", "newdoc id", "newdoc_id"):
-                if rows:
+                if numbers:
                     raise fault(path, number, "a blank line must end the sentence before `newdoc`")
                 if document.sentences or document.id:
                     yield document
                     document = ConlluDocument()
-            document.comments.setdefault(key, value.strip())
+            if key not in document.comments:
+                document.comments[key] = value.strip()
         elif line.strip():
             raise fault(path, number, f"expected a word line or a # comment, not {line[:40]!r}")
-        elif rows:
+        elif numbers:
+            rows = [lines[each - 1].split("\t") for each in numbers]
             document.sentences.append(_sentence(rows, numbers, path))
-            check_sentence_count(len(document.sentences), f"{path}, line {number}: the document")
-            rows, numbers = [], []
+            check_sentence_count(len(document.sentences), place)
+            numbers = []
     yield document
 
 
-def _sentence(rows: list[Row], numbers: list[int], path: Path) -> Sentence:
+@lru_cache(maxsize=256)
+def _word_ids(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(1, count + 1)))
+
+
+def _words(
+    rows: list[Row], numbers: list[int], path: Path
+) -> tuple[list[Row], list[int], list[tuple[Row, int]]]:
+    """Return the words, their line numbers, and the multiword ranges with theirs."""
     words: list[Row] = []
-    lines: list[int] = []
-    multiwords: list[tuple[Row, int]] = []
+    lines, multiwords = [], []
+    ids = _word_ids(len(rows))
     for row, number in zip(rows, numbers, strict=True):
         if len(row) != _COLUMNS and (len(row) < _COLUMNS or any(map(str.strip, row[_COLUMNS:]))):
             raise fault(path, number, f"expected 10 columns between tabs, found {len(row)}")
-        if row[_ID] == str(len(words) + 1):
+        if row[_ID] == ids[len(words)]:
             words.append(row)
             lines.append(number)
         elif "-" in row[_ID]:
@@ -78,7 +89,11 @@ def _sentence(rows: list[Row], numbers: list[int], path: Path) -> Sentence:
             raise fault(path, number, f"expected word {len(words) + 1}, found {row[_ID]!r}{hint}")
     if not words:
         raise fault(path, numbers[0], "the sentence has no words")
+    return words, lines, multiwords
 
+
+def _sentence(rows: list[Row], numbers: list[int], path: Path) -> Sentence:
+    words, lines, multiwords = _words(rows, numbers, path)
     columns = list(zip(*words, strict=False))
     spaces = ["SpaceAfter=No" not in misc for misc in columns[_MISC]]
     for row, number in multiwords:

@@ -35,7 +35,7 @@ _ABBREVIATIONS = frozenset(
         "vol",
     ]
 )
-_BEFORE_A_NUMBER = frozenset({"no", "nos", "art", "ch", "p"})
+_BEFORE_A_NUMBER = frozenset({"no", "nos", "art", "ca", "ch", "op", "p"})
 # After "U.S." or "p.m.", only a word such as these shows that the sentence has ended too.
 _OPENERS = frozenset(
     "A An And But He However I If In It She That The There These They This We What When".split()
@@ -94,7 +94,8 @@ def _split(words: Sequence[_Word]) -> Iterator[Sequence[_Word]]:
             before_space = index + 1 == len(words) or words[index + 1].start > word.end
             ends_quote = word.text in "\"'" and (attached or (in_quote and before_space))
             if not (word.text in _CLOSING or ends_quote or _FINAL.fullmatch(word.text)):
-                if _ends_sentence(words, stop, index):
+                numbers_an_item = index - first == 2 and words[first].text.isdigit()
+                if not numbers_an_item and _ends_sentence(words, stop, index):
                     yield words[first:index]
                     first = index
                 stop = None

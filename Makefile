@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+# A copy of GUM. Where there is one, `make demo` runs on it too.
+GUM ?= ../shared/data/gum
+SPECS := tasks/coherence_eval_tasks/specs
+
+.PHONY: install spacy-model demo test lint benchmarks
+
+install: .venv/installed spacy-model
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(PIP) --editable .
+	touch $@
+
+# Torch goes first and pinned: left to the extra, pip may pick a build of several gigabytes.
+.venv/installed-dev: .venv/installed
+	$(PIP) torch==2.13.0
+	$(PIP) --editable '.[neural,dev]'
+	touch $@
+
+spacy-model: .venv/installed
+	@sh scripts/get-spacy-model.sh $(BIN)/python
+
+demo: .venv/installed
+	$(BIN)/coh-eval run coherence_eval/cli/starter.toml --out results/sample
+	@if [ -d "$(GUM)/dep" ]; then set -x; \
+		$(BIN)/coh-eval run coherence_eval/cli/starter.toml --out results/gum \
+			--set corpus.name=gdtb --set "corpus.path=$(GUM)" --set corpus.window=20; \
+	else echo "For real text: $(BIN)/coh-eval fetch gdtb && $(BIN)/coh-eval run $(SPECS)/gum-shuffle.toml"; fi
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint spacy-model
+	$(BIN)/pytest
+
+benchmarks: .venv/installed
+	for name in features command scale; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done

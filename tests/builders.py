@@ -1,0 +1,123 @@
+"""Small documents, files and specs for the tests. Every text here is invented."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+
+from coherence_eval import Document, Log, Relation, Sentence, Span
+from coherence_eval.catalog import Catalog
+from coherence_eval.spec import load_spec
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "plugins" / "coherence_eval_plugins" / "sample"
+SPECS = ROOT / "tasks" / "coherence_eval_tasks" / "specs"
+
+_WORDS = "boat boats rope harbour sail sailing tide gull net crew wind the of and".split()
+_SENSES = [
+    ("Comparison.Contrast",),
+    ("Comparison.Concession.Arg2-as-denier",),
+    ("Expansion.Conjunction", "Temporal.Synchronous"),
+    ("Contingency",),
+    ("EntRel",),
+]
+
+
+def random_document(seed, most_sentences=9):
+    """Return a document with overlapping, discontinuous and backward relations."""
+    rng = random.Random(seed)
+    sentences = []
+    for _ in range(rng.randint(2, most_sentences)):
+        size = rng.randint(1, 7)
+        sentences.append(
+            Sentence(
+                tuple(rng.choices(_WORDS, k=size)),
+                tags=tuple(rng.choices(["NOUN", "PROPN", "VERB", "ADV", "DET"], k=size)),
+                heads=(-1,) * size,
+                labels=tuple(rng.choices(["nsubj", "obj", "nmod"], k=size)),
+            )
+        )
+
+    def argument():
+        spans = []
+        for row in rng.choices(range(len(sentences)), k=rng.choice([1, 1, 2])):
+            start = rng.randrange(len(sentences[row].words))
+            spans.append(Span(row, start, rng.randint(start + 1, len(sentences[row].words))))
+        return tuple(sorted(spans))
+
+    relations = tuple(
+        Relation(type="Implicit", senses=rng.choice(_SENSES), arg1=argument(), arg2=argument())
+        for _ in range(rng.randint(0, 2 * len(sentences)))
+    )
+    return Document(f"random-{seed}", tuple(sentences), relations=relations)
+
+
+def random_orders(size, seed, count=5):
+    rng = np.random.default_rng(seed)
+    return np.array([np.arange(size), *(rng.permutation(size) for _ in range(count))])
+
+
+def nouns(*sentences, **fields):
+    """Return a document whose words are all nouns."""
+    words = [tuple(sentence.split()) for sentence in sentences]
+    tagged = tuple(Sentence(own, tags=("NOUN",) * len(own)) for own in words)
+    return Document(fields.pop("id", "text"), tagged, **fields)
+
+
+def rows_of(features):
+    """Return each order's features that are not 0, by name."""
+    return [
+        {name: value for name, value in zip(features.names, row, strict=True) if value}
+        for row in features.values.tolist()
+    ]
+
+
+def spec(corpus=None, models=None, **shuffle):
+    return {
+        "corpus": corpus or {"name": "sample"},
+        "models": models or {"grid": {"preset": "entity-grid"}},
+        "tasks": {"shuffle": shuffle},
+    }
+
+
+def build_model(**table):
+    return load_spec(spec(models={"it": table}), Catalog.installed()).models["it"]
+
+
+def accuracies(results):
+    return {s.model: s.value for s in results.scores if s.metric == "accuracy" and not s.slice}
+
+
+def read(reader):
+    """Return a reader's documents, and its counts of what it left out by (what, reason)."""
+    log = Log()
+    documents = list(reader.read(log))
+    return documents, {(each.what, each.reason): each.count for each in log.skipped}
+
+
+def words_in(document, spans):
+    return " | ".join(" ".join(document.sentences[s].words[a:b]) for s, a, b in spans)
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def conllu(*sentences, tag="NOUN"):
+    """Return CoNLL-U in which each sentence's first word is its subject."""
+    lines = []
+    for sentence in sentences:
+        for number, word in enumerate(sentence.split(), 1):
+            head, label = (0, "nsubj") if number == 1 else (1, "obj")
+            lines.append(f"{number}\t{word}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t_")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def pdtb_row(kind="Implicit", sense="Expansion.Conjunction", arg1="", arg2="", **columns):
+    """Return a line of the annotator format. Other columns are given as c27="Rejected"."""
+    fields = {0: kind, 8: sense, 14: arg1, 20: arg2} | {int(k[1:]): v for k, v in columns.items()}
+    return "|".join(fields.get(column, "") for column in range(34)) + "\n"

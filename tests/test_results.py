@@ -1,0 +1,72 @@
+import errno
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import coherence_eval
+from coherence_eval import Results, ResultsError
+from tests.builders import ROOT, accuracies, write
+
+STORED = ROOT / "tests" / "stored"
+
+
+def test_results_hold_what_is_needed_to_recompute_and_rerun(starter):
+    results = coherence_eval.run(starter, out="out")
+    stored = json.loads(Path("out/results.json").read_text())
+    assert stored["schema_version"] == 1
+    assert {s["model"]: s["protocol"] for s in stored["scores"]} == {
+        "entity-grid": None,
+        "role-matrix": "retained",
+        "both": "retained",
+        "leak-probe": "retained",
+    }
+    assert all(s["low"] <= s["value"] <= s["high"] for s in stored["scores"])
+    wins = sum(o["values"]["wins"] for o in stored["outcomes"] if o["model"] == "both")
+    assert wins / 960 == accuracies(results)["both"]
+    assert coherence_eval.run(stored["spec"]) == Results.load("out/results.json") == results
+
+
+def test_the_data_hash_follows_the_content(starter):
+    def digest(**overrides):
+        quick = {"models": {"m": {"scorer": "leak-probe"}}}
+        return coherence_eval.run(starter, overrides=quick | overrides).data.sha256
+
+    assert digest() == digest(seed=3) != digest(**{"corpus.ignore": ["tags"]})
+
+
+def test_a_failed_write_keeps_the_earlier_file(monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    path = write("out/results.json", "earlier")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(ResultsError, match="No space left"):
+        Results.load(STORED / "results-v1.json").save(path)
+    assert [each.read_text() for each in Path("out").iterdir()] == ["earlier"]
+
+
+def test_version_1_results_open_whole():
+    stored = json.loads((STORED / "results-v1.json").read_text())
+    loaded = Results.load(STORED / "results-v1.json").model_dump(mode="json", exclude_unset=True)
+    assert loaded == stored
+
+
+def test_a_version_1_spec_gives_its_stored_scores():
+    stored = Results.load(STORED / "results-v1.json")
+    assert accuracies(coherence_eval.run(STORED / "spec-v1.toml")) == accuracies(stored)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('{"schema_version": 2}', "upgrade"),
+        ('{"schema_version": 1}', "damaged"),
+        ("[]", "not a results file"),
+        ('{"sch', "cannot read"),
+    ],
+)
+def test_unreadable_results_say_why(content, words):
+    with pytest.raises(ResultsError, match=words):
+        Results.load(write("results.json", content))
