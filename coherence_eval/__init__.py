@@ -7,6 +7,7 @@ from coherence_eval.arrays import FloatArray, IntArray
 from coherence_eval.components import (
     Annotator,
     Extractor,
+    FeatureScorer,
     Featurizer,
     Ranker,
     Reader,
@@ -15,6 +16,7 @@ from coherence_eval.components import (
     Task,
 )
 from coherence_eval.documents import (
+    Chain,
     Document,
     Entity,
     Layer,
@@ -33,39 +35,46 @@ from coherence_eval.errors import (
     SpecError,
     suggest,
 )
+from coherence_eval.exhibits import Heatmap, Plot, Series, Table
 from coherence_eval.experiment import Experiment
 from coherence_eval.features import Features, mean_norm, pair_differences
 from coherence_eval.grid import Grid
 from coherence_eval.hooks import hookimpl
 from coherence_eval.log import Log
 from coherence_eval.models import Model
-from coherence_eval.options import Encoding, InputPath, NameOrFolder
-from coherence_eval.results import Outcome, Results, Score
+from coherence_eval.options import Encoding, InputPath, ModelKey, NameOrFolder
+from coherence_eval.results import Comparison, Outcome, Results, Score
 from coherence_eval.runner import run
 from coherence_eval.training import Ranking, Training
 
 __all__ = [
     "Annotator",
+    "Chain",
     "CohEvalError",
+    "Comparison",
     "CorpusError",
     "Document",
     "Encoding",
     "Entity",
     "Experiment",
     "Extractor",
+    "FeatureScorer",
     "Features",
     "Featurizer",
     "FetchError",
     "FloatArray",
     "Grid",
+    "Heatmap",
     "InputPath",
     "IntArray",
     "Layer",
     "Log",
     "Mention",
     "Model",
+    "ModelKey",
     "NameOrFolder",
     "Outcome",
+    "Plot",
     "PluginError",
     "Ranker",
     "Ranking",
@@ -77,8 +86,10 @@ __all__ = [
     "Score",
     "Scorer",
     "Sentence",
+    "Series",
     "Span",
     "SpecError",
+    "Table",
     "Task",
     "Training",
     "check_sentence_count",

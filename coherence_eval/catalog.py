@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -11,15 +11,16 @@ from typing import Any, Self
 import pluggy
 
 from coherence_eval import hooks
-from coherence_eval.components import KINDS, Component
+from coherence_eval.components import KINDS, Annotator, Component
 from coherence_eval.errors import PluginError, suggest
+from coherence_eval.registry import Published, Registry
 
-PRESET = "preset"
+PRESET, CORPUS = "preset", "corpus"
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A component class or a preset's table, and the plugin that brought it."""
+    """A component class, a preset's table or a corpus entry, and the plugin that brought it."""
 
     kind: str
     name: str
@@ -29,13 +30,14 @@ class Offer:
 
 
 class Catalog:
-    """Components and presets by kind and name."""
+    """Components, presets and corpora by kind and name, and the published figures."""
 
     def __init__(self) -> None:
         self._offers: dict[tuple[str, str], list[Offer]] = {}
         self._plugin_clashes: list[str] = []
         self.broken: list[str] = []
-        self.registries: list[Path] = []
+        self.published: list[Published] = []
+        self.id_prefixes: dict[str, str] = {}
 
     @classmethod
     def installed(cls) -> Self:
@@ -75,15 +77,21 @@ class Catalog:
             for presets in manager.hook.coh_eval_presets()
             for name, table in presets.items()
         ]
-        self.registries += [
-            Path(path) for paths in manager.hook.coh_eval_registries() for path in paths
+        registries = [
+            Registry.load(Path(path))
+            for paths in manager.hook.coh_eval_registries()
+            for path in paths
         ]
+        for registry in registries:
+            self.published += registry.published
+            self.id_prefixes |= registry.id_prefixes
+            offers += [Offer(CORPUS, *each, package, version) for each in registry.corpora.items()]
         for offer in offers:
             self._offers.setdefault((offer.kind, offer.name), []).append(offer)
 
     def offers(self, kind: str | None = None) -> list[Offer]:
-        """Return the offers, of one kind or of all, in the order that data flows through them."""
-        kinds = [kind] if kind else [*(base.kind for base in KINDS), PRESET]
+        """Return the offers of one kind, or all components and presets in the order of use."""
+        kinds = [kind] if kind else [*dict.fromkeys(base.kind for base in KINDS), PRESET]
         return [
             offer
             for wanted in kinds
@@ -105,7 +113,7 @@ class Catalog:
         if offers:
             raise PluginError(_clash(offers))
         noun = "role scheme" if kind == "roles" else kind
-        other_kinds = [other for other, same in self._offers if same == name]
+        other_kinds = [other for other, same in self._offers if same == name and other != CORPUS]
         hint = suggest(name, (offer.name for offer in self.offers(kind)))
         if other_kinds:
             hint = f"that name belongs under the key {other_kinds[0]!r}"
@@ -131,6 +139,8 @@ def _kind(component: object) -> str:
         raise TypeError(f"{component.__name__} does not implement {missing}")
     if not isinstance(getattr(component, "name", None), str):
         raise TypeError(f"{component.__name__} has no name")
+    if issubclass(component, Annotator) and not isinstance(getattr(component, "provides", 0), Set):
+        raise TypeError(f"{component.__name__} needs `provides`, a set of layers")
     return component.kind
 
 

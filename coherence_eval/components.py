@@ -8,10 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from coherence_eval.arrays import FloatArray, IntArray
 from coherence_eval.documents import Document, Entity, Layer, Mention
+from coherence_eval.exhibits import Exhibit
 from coherence_eval.features import Features
 from coherence_eval.grid import Grid
 from coherence_eval.log import Log
-from coherence_eval.results import Protocol, Row
+from coherence_eval.options import ModelKey
+from coherence_eval.records import Protocol
+from coherence_eval.results import Row
 from coherence_eval.training import Ranking, Training
 
 if TYPE_CHECKING:
@@ -132,18 +135,37 @@ class Scorer(Component):
         """Return a score for each order of the document. Higher is more coherent."""
 
 
+class FeatureScorer(Component):
+    """A scorer that learns: it gives a ranker features of the document itself, with no grid."""
+
+    kind = "scorer"
+
+    gives: ClassVar[type] = Features
+    default_ranker: ClassVar[str] = "svm"
+
+    @abstractmethod
+    def featurize(self, document: Document, orders: IntArray) -> Any:
+        """Return a `gives` with a row for each order."""
+
+
 class Task(Component):
     """An experiment over any models."""
 
     kind = "task"
 
+    defining_options: ClassVar[tuple[str, ...]] = ()
+    """The options that make it another test, so that a published figure must share them."""
+
+    models: tuple[ModelKey, ...] = Field(
+        default=(), description="The models that it runs. Default: all of the spec's."
+    )
     relations: Protocol | None = Field(
         default=None,
         description="'retained' moves the corpus's relations with their sentences; 'reparsed' "
         "has an annotator parse each order. Default: retained where the corpus has relations.",
     )
 
-    def describe(self, documents: Sequence[Document], seed: int) -> str:
+    def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
         """Say in a line what would be done, or raise `CorpusError` if it cannot be done.
 
         It is called before any annotation or training.
@@ -151,8 +173,8 @@ class Task(Component):
         return f"{len(documents):,} documents"
 
     @abstractmethod
-    def run(self, experiment: "Experiment") -> Iterable[Row]:
-        """Yield scores and outcomes."""
+    def run(self, experiment: "Experiment") -> Iterable[Row | Exhibit]:
+        """Yield scores, comparisons and outcomes, and tables and plots for the report."""
 
 
 KINDS: tuple[type[Component], ...] = (
@@ -163,5 +185,6 @@ KINDS: tuple[type[Component], ...] = (
     Featurizer,
     Ranker,
     Scorer,
+    FeatureScorer,
     Task,
 )

@@ -36,6 +36,17 @@ class Entity(NamedTuple):
     mentions: tuple[Mention, ...]
 
 
+class Chain(NamedTuple):
+    """Mentions of one thing, as coreference annotation gives them. A `head` may be -1: unmarked.
+
+    `antecedent` is the text of the mention that introduced it. That is part of the annotation,
+    so it stays the same in every order and window.
+    """
+
+    antecedent: str
+    mentions: tuple[Mention, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """Words, and optional columns with one value for each word.
@@ -98,6 +109,7 @@ class Document:
     sentences: tuple[Sentence, ...]
     _: KW_ONLY
     relations: tuple[Relation, ...] | None = None
+    chains: tuple[Chain, ...] | None = None
     source: str = ""
     genre: str | None = None
     split: str | None = None
@@ -117,13 +129,15 @@ class Document:
             "tags": all(sentence.tags is not None for sentence in self.sentences),
             "dependencies": all(sentence.heads is not None for sentence in self.sentences),
             "relations": self.relations is not None,
+            "coreference": self.chains is not None,
         }
         return frozenset(layer for layer, found in present.items() if found)
 
     def select(self, indices: Iterable[int]) -> Self:
         """Return the document written with only these sentences, in this order.
 
-        Annotations travel with their sentences. One that reaches a sentence left out is dropped.
+        Annotations travel with their sentences. A relation that reaches a sentence left out is
+        dropped, and a chain keeps the mentions that remain.
         """
         places = {int(old): new for new, old in enumerate(indices)}
         relations = self.relations and tuple(
@@ -139,9 +153,13 @@ class Document:
                 for span in relation.arg1 + relation.arg2 + relation.connective
             )
         )
-        return replace(
-            self, sentences=tuple(self.sentences[old] for old in places), relations=relations
+        chains = self.chains and tuple(
+            Chain(chain.antecedent, tuple(sorted(kept)))
+            for chain in self.chains
+            if (kept := [Mention(places[m[0]], *m[1:]) for m in chain.mentions if m[0] in places])
         )
+        sentences = tuple(self.sentences[old] for old in places)
+        return replace(self, sentences=sentences, relations=relations, chains=chains)
 
     def without(self, layers: Collection[Layer]) -> Self:
         """Return the document with these layers taken off."""
@@ -151,7 +169,10 @@ class Document:
         if "dependencies" in layers:
             sentences = tuple(replace(sentence, heads=None, labels=None) for sentence in sentences)
         return replace(
-            self, sentences=sentences, relations=None if "relations" in layers else self.relations
+            self,
+            sentences=sentences,
+            relations=None if "relations" in layers else self.relations,
+            chains=None if "coreference" in layers else self.chains,
         )
 
 
@@ -176,6 +197,8 @@ def content_hash(documents: Iterable[Document]) -> str:
             arguments = (relation.arg1, relation.arg2, relation.connective)
             parts += (relation.type, *relation.senses)
             parts += (repr([tuple(span) for span in spans]) for spans in arguments)
+        for chain in document.chains or ():
+            parts += (chain.antecedent, repr(list(map(tuple, chain.mentions))))
         digest.update("\0".join(parts).encode(errors="surrogatepass"))
     return digest.hexdigest()
 

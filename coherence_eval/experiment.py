@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from coherence_eval.arrays import IntArray
 from coherence_eval.documents import Document
-from coherence_eval.log import Log
+from coherence_eval.log import Log, absorb
 from coherence_eval.models import Model
+from coherence_eval.reparsed import Reparsed
 from coherence_eval.workers import Workers
 
 T = TypeVar("T")
@@ -34,5 +35,17 @@ class Experiment:
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]
     ) -> list[Any]:
         """Encode each document's orders for the model with this key."""
-        arguments = list(zip(documents, orders, strict=True))
-        return self.map(self.models[model].encode, arguments, f"encoding for {model}")
+        arguments = [(self.models[model], *each) for each in zip(documents, orders, strict=True)]
+        encodings = self.map(_encode, arguments, f"encoding for {model}")
+        parser_log = Log(quiet=True)
+        for encoding in (each for each in encodings if isinstance(each, Reparsed)):
+            absorb(parser_log, encoding.log)
+        absorb(self.log, parser_log, same_documents=True)
+        return encodings
+
+
+def _encode(model: Model, document: Document, orders: IntArray) -> Any:
+    # Every model is judged on these orders, so none may change them.
+    shared = orders.view()
+    shared.flags.writeable = False
+    return model.encode(document, shared)

@@ -34,20 +34,21 @@ def pair_differences(training: Training[Features]) -> tuple[list[str], "csr_arra
 
     names = sorted(set(chain.from_iterable(item.names for item in training.inputs)))
     numbers = {name: number for number, name in enumerate(names)}
-    values, columns, row_sizes = [], [], [np.zeros(1, dtype=np.int64)]
+    row_sizes = [np.count_nonzero(item.values, axis=1) for item in training.inputs]
+    row_starts = np.concatenate([[0], *row_sizes]).cumsum().astype(np.int32)
+    values, columns = np.empty(row_starts[-1]), np.empty(row_starts[-1], dtype=np.int32)
+    filled = 0
     for item in training.inputs:
         own = np.fromiter(map(numbers.__getitem__, item.names), np.int32, len(item.names))
         present = np.flatnonzero(item.values != 0)
-        values.append(item.values.take(present))
-        columns.append(np.tile(own, len(item.values)).take(present))
-        row_sizes.append(np.diff(present.searchsorted(np.arange(len(item.values) + 1) * len(own))))
-    row_starts = np.concatenate(row_sizes).cumsum().astype(np.int32)
-    rows = csr_array(
-        (np.concatenate(values), np.concatenate(columns), row_starts),
-        shape=(len(row_starts) - 1, len(names)),
-    )
-    del values, columns
+        place = slice(filled, filled + len(present))
+        values[place] = item.values.take(present)
+        columns[place] = np.tile(own, len(item.values)).take(present)
+        filled = place.stop
+    rows = csr_array((values, columns, row_starts), shape=(len(row_starts) - 1, len(names)))
     pairs = training.pairs.astype(np.int32)
+    if pairs.size and not 0 <= pairs.min() <= pairs.max() < rows.shape[0]:
+        raise IndexError("a pair names a row that the inputs do not have")  # SciPy would crash.
     subtraction = csr_array(
         (
             np.tile([1.0, -1.0], len(pairs)),

@@ -51,6 +51,7 @@ def _retrieve(url: str, digest: str, path: Path) -> None:
         raise FetchError(
             f"{url} does not match its checksum in the registry, so nothing was put in place"
         ) from error
+    path.chmod(path.parent.stat().st_mode & 0o666)  # As a temporary file, it was private.
 
 
 def _move(staging: Path, destination: Path, names: list[str]) -> None:

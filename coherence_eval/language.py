@@ -1,5 +1,6 @@
 """Warning where a component is made for another language than the text's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -34,7 +35,7 @@ def warn_of_languages(
 
 def _is_not_in(language: str, document: Document) -> bool:
     if document.language:
-        return document.language != language
+        return re.split("[-_]", document.language.lower())[0] != language
     every_word = chain.from_iterable(sentence.words for sentence in document.sentences)
     words = list(islice(every_word, _MOST_WORDS))
     if language != "en" or len(words) < _FEWEST_WORDS:

@@ -1,6 +1,7 @@
 """The record of what a run left out, and of what it warns about."""
 
 import logging
+from collections import Counter
 
 from coherence_eval.results import Skipped
 
@@ -12,12 +13,12 @@ class Log:
 
     def __init__(self, *, quiet: bool = False) -> None:
         self._quiet = quiet
-        self._skipped: dict[tuple[str, str], list[str]] = {}
+        self._skipped: dict[tuple[str, str], Counter[str]] = {}
         self.warnings: list[str] = []
 
     def skip(self, what: str, reason: str, place: str) -> None:
         """Count one thing left out. `what` is a singular noun; `place` an id or `file:line`."""
-        self._skipped.setdefault((what, reason), []).append(place)
+        self._skipped.setdefault((what, reason), Counter())[place] += 1
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -25,16 +26,21 @@ class Log:
             if not self._quiet:
                 logger.warning("%s", message)
 
-    def absorb(self, other: "Log") -> None:
-        """Take over what a worker's log holds."""
-        for key, places in other._skipped.items():
-            self._skipped.setdefault(key, []).extend(places)
-        for message in other.warnings:
-            self.warn(message)
-
     @property
     def skipped(self) -> list[Skipped]:
         return [
-            Skipped(what=what, reason=reason, count=len(places), places=list(dict.fromkeys(places)))
+            Skipped(what=what, reason=reason, count=places.total(), places=list(places))
             for (what, reason), places in self._skipped.items()
         ]
+
+
+def absorb(log: Log, other: Log, *, same_documents: bool = False) -> None:
+    """Add `other` to `log`. If both went over the same documents, nothing counts twice."""
+    for key, places in other._skipped.items():
+        known = log._skipped.setdefault(key, Counter())
+        if same_documents:
+            known |= places
+        else:
+            known.update(places)
+    for message in other.warnings:
+        log.warn(message)

@@ -2,17 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from coherence_eval.arrays import FloatArray, IntArray
-from coherence_eval.components import Component, Extractor, Featurizer, Ranker, RoleScheme, Scorer
+from coherence_eval.components import (
+    Component,
+    Extractor,
+    FeatureScorer,
+    Featurizer,
+    Ranker,
+    RoleScheme,
+    Scorer,
+)
 from coherence_eval.documents import Document, Entity, Layer
-from coherence_eval.features import Features, mean_norm, pair_differences
+from coherence_eval.errors import PluginError
+from coherence_eval.features import Features
 from coherence_eval.grid import Grid
-from coherence_eval.training import Ranking, Training
+from coherence_eval.shared_entities import SharedEntities
+from coherence_eval.training import Input, Ranking, Training
 
 
 class Model(ABC):
@@ -32,7 +42,18 @@ class Model(ABC):
 
     @abstractmethod
     def fit(self, training: Training[Any]) -> Ranking[Any]:
-        """Learn from encoded documents, and return what scores them."""
+        """Learn from encoded documents, and return what scores them.
+
+        A linear ranking also has `weights`, by the names of the features.
+        """
+
+    def grid(self, document: Document) -> Grid | None:
+        """Return the document's grid, if the model has exactly one."""
+        return None
+
+    def features(self, encoded: Any) -> Features | None:
+        """Return an encoding's features, with its first order in row 0, if it is one such set."""
+        return encoded if isinstance(encoded, Features) else None
 
 
 def build_grid(document: Document, entities: Iterable[Entity], scheme: RoleScheme) -> Grid:
@@ -61,16 +82,19 @@ class GridModel(Model):
     roles: RoleScheme
     featurizer: Featurizer
     ranker: Ranker
+    shared: SharedEntities | None = field(default=None, compare=False)
 
     @property
     def components(self) -> tuple[Component, ...]:
         return (self.extractor, self.roles, self.featurizer, self.ranker)
 
     def grid(self, document: Document) -> Grid:
-        return build_grid(document, self.extractor.extract(document), self.roles)
+        extract = self.shared.extract if self.shared else self.extractor.extract
+        return build_grid(document, extract(document), self.roles)
 
     def encode(self, document: Document, orders: IntArray) -> Any:
-        return self.featurizer.featurize(self.grid(document), orders)
+        encoded = self.featurizer.featurize(self.grid(document), orders)
+        return _one_row_each(encoded, orders, self.featurizer, document)
 
     def fit(self, training: Training[Any]) -> Ranking[Any]:
         return self.ranker.fit(training)
@@ -88,7 +112,8 @@ class ScorerModel(Model):
 
     def encode(self, document: Document, orders: IntArray) -> Features:
         scores = np.asarray(self.scorer.score(document, orders), dtype=np.float64)
-        return Features((self.scorer.name,), scores.reshape(len(orders), 1))
+        encoded = Features((self.scorer.name,), scores.reshape(-1, 1))
+        return _one_row_each(encoded, orders, self.scorer, document)
 
     def fit(self, training: Training[Features]) -> Ranking[Features]:
         return self
@@ -97,50 +122,27 @@ class ScorerModel(Model):
         return item.values[:, 0]
 
 
-Blocks = tuple[Features, ...]
-
-
 @dataclass(frozen=True)
-class CombinedModel(Model):
-    """One ranker over the features of several models."""
-
-    parts: tuple[GridModel | ScorerModel, ...]
+class FeatureModel(Model):
+    scorer: FeatureScorer
     ranker: Ranker
 
     @property
     def components(self) -> tuple[Component, ...]:
-        return (*(component for part in self.parts for component in part.components), self.ranker)
+        return (self.scorer, self.ranker)
 
-    def encode(self, document: Document, orders: IntArray) -> Blocks:
-        blocks = (part.encode(document, orders) for part in self.parts)
-        return tuple(
-            Features(tuple([f"{number}: {name}" for name in block.names]), block.values)
-            for number, block in enumerate(blocks, 1)
+    def encode(self, document: Document, orders: IntArray) -> Any:
+        encoded = self.scorer.featurize(document, orders)
+        return _one_row_each(encoded, orders, self.scorer, document)
+
+    def fit(self, training: Training[Any]) -> Ranking[Any]:
+        return self.ranker.fit(training)
+
+
+def _one_row_each(encoded: Input, orders: IntArray, maker: Component, document: Document) -> Input:
+    if isinstance(encoded, Features) and len(encoded.values) != len(orders):
+        raise PluginError(
+            f"the {maker.kind} {maker.name!r} gave {len(encoded.values)} rows for the "
+            f"{len(orders)} orders of {document.id}"
         )
-
-    def fit(self, training: Training[Blocks]) -> Ranking[Blocks]:
-        # Unscaled, the block with the longest differences drowns the others.
-        scales = tuple(_unit_scale(training, index) for index in range(len(self.parts)))
-        joined = training.expand(lambda blocks: [_join(blocks, scales)])
-        return _CombinedRanking(self.ranker.fit(joined), scales)
-
-
-@dataclass(frozen=True)
-class _CombinedRanking:
-    ranking: Ranking[Features]
-    scales: tuple[float, ...]
-
-    def score(self, item: Blocks) -> FloatArray:
-        return self.ranking.score(_join(item, self.scales))
-
-
-def _unit_scale(training: Training[Blocks], index: int) -> float:
-    _, differences = pair_differences(training.expand(lambda blocks: [blocks[index]]))
-    return 1 / (mean_norm(differences) or 1)
-
-
-def _join(blocks: Blocks, scales: tuple[float, ...]) -> Features:
-    return Features(
-        sum((block.names for block in blocks), ()),
-        np.hstack([block.values * scale for block, scale in zip(blocks, scales, strict=True)]),
-    )
+    return encoded

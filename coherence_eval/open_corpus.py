@@ -1,15 +1,16 @@
 """The steps between a spec and its tasks, which `run`, `check` and `grid` share."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Self
 
 from coherence_eval.components import Annotator, Component
 from coherence_eval.corpus import cut_windows, read_corpus, require_documents
-from coherence_eval.documents import Document
+from coherence_eval.documents import Document, Layer
 from coherence_eval.errors import CorpusError, PluginError
+from coherence_eval.genres import assign_genres
 from coherence_eval.language import warn_of_languages
-from coherence_eval.log import Log
+from coherence_eval.log import Log, absorb
 from coherence_eval.spec import Spec
 from coherence_eval.spec.layers import LayerPlan
 from coherence_eval.workers import Workers
@@ -33,36 +34,44 @@ class OpenCorpus:
             log.warn(problem)
         documents = read_corpus(spec.corpus.reader, spec.corpus.options.ignore, log)
         require_documents(documents, spec.corpus.reader, log)
+        if spec.corpus.options.genres:
+            documents = assign_genres(documents, spec.corpus.options.genres, log)
+            require_documents(documents, spec.corpus.reader, log)
         layers = {document.layers for document in documents}
         plan = spec.plan_layers(frozenset().union(*layers), frozenset.intersection(*layers))
-        # Left out for every model, so that all of them are judged on the same pairs.
-        for layer in sorted(plan.from_corpus):
-            for document in (each for each in documents if layer not in each.layers):
-                log.skip("document", f"no {layer}, which a model needs", document.id)
-            documents = [document for document in documents if layer in document.layers]
+        documents = _having(plan.from_corpus, documents, log)
         opened = cls(spec, plan, documents, log)
         warn_of_languages(opened.components, documents, log)
+        bare = [document.id for document in documents if document.relations == ()]
+        if bare and any("relations" in component.needs for component in opened.components):
+            log.warn(
+                f"{len(bare):,} of {len(documents):,} documents, such as {bare[0]}, have an empty "
+                "annotation of relations; a model that uses relations ties on them"
+            )
         return opened
 
     @property
     def components(self) -> list[Component]:
         spec = self.spec
         annotators = self.plan.used.values()
-        return [spec.corpus.reader, *annotators, *spec.components.values(), *spec.tasks.values()]
+        models = (component for _, component in spec.components)
+        return [spec.corpus.reader, *annotators, *models, *spec.tasks.values()]
 
     def cut(self, documents: Sequence[Document], log: Log) -> list[Document]:
         windows = list(cut_windows(documents, self.spec.corpus.options.window, log))
         require_documents(windows, self.spec.corpus.reader, log)
         return windows
 
-    def describe_tasks(self, windows: Sequence[Document]) -> dict[str, str]:
+    def describe_tasks(self, windows: Sequence[Document], log: Log) -> dict[str, str]:
         """Say what each task would do, or raise `CorpusError` if one cannot run."""
         descriptions = {}
         for name, task in self.spec.tasks.items():
+            own = Log(quiet=True)
             try:
-                descriptions[name] = task.describe(windows, self.spec.seed)
+                descriptions[name] = task.describe(windows, self.spec.seed, own)
             except CorpusError as error:
                 raise CorpusError(f"tasks.{name}: {error}") from error
+            absorb(log, own, same_documents=True)
         return descriptions
 
     def annotate(self, documents: Sequence[Document], workers: Workers) -> Sequence[Document]:
@@ -75,8 +84,21 @@ class OpenCorpus:
             documents = []
             for annotated, log in workers.map(_annotate, batches, f"Annotating with {name}"):
                 documents += annotated
-                self.log.absorb(log)
+                absorb(self.log, log)
+        documents = _having(self.plan.from_annotators, documents, self.log)
+        require_documents(documents, self.spec.corpus.reader, self.log)
         return documents
+
+
+def _having(layers: Set[Layer], documents: Sequence[Document], log: Log) -> list[Document]:
+    """Leave the others out for every model, so that all are judged on the same pairs."""
+    kept = []
+    for document in documents:
+        if lacking := layers and layers - document.layers:
+            log.skip("document", f"no {min(lacking)}, which a model needs", document.id)
+        else:
+            kept.append(document)
+    return kept
 
 
 def _annotate(annotator: Annotator, documents: Sequence[Document]) -> tuple[list[Document], Log]:

@@ -5,11 +5,16 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
+from coherence_eval.errors import suggest
+
 
 def _absolute(path: Path, info: ValidationInfo) -> Path:
     # The spec gives the folder that each key's path is relative to.
     base: Path = info.context["base"](info.field_name) if info.context else Path()
-    return (base / path.expanduser()).resolve()
+    try:
+        return (base / path.expanduser()).resolve()
+    except RuntimeError as error:  # An unknown user after ~, or a loop of links.
+        raise ValueError(f"cannot open {path}: {error}") from None
 
 
 def _locate(path: Path, info: ValidationInfo) -> Path:
@@ -33,6 +38,15 @@ def _check_encoding(name: str) -> str:
         raise ValueError(f"{name!r} is not an encoding; try 'utf-8' or 'latin-1'") from None
     return name
 
+
+def _check_model_key(key: str, info: ValidationInfo) -> str:
+    if info.context and key not in info.context["models"]:
+        raise ValueError(f"the spec has no model {key!r}; {suggest(key, info.context['models'])}")
+    return key
+
+
+ModelKey = Annotated[str, AfterValidator(_check_model_key)]
+"""The key of one of the spec's models."""
 
 InputPath = Annotated[Path, AfterValidator(_locate)]
 """A file or folder that must exist. In a spec it is relative to the spec's file."""

@@ -2,7 +2,6 @@
 
 import os
 import tomllib
-from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
@@ -10,8 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, StringConstraints
 
-from coherence_eval.errors import FetchError, PluginError, suggest
-from coherence_eval.results import Protocol, Record
+from coherence_eval.errors import PluginError
+from coherence_eval.records import Protocol, Record
 
 
 def _stay_inside(name: str) -> str:
@@ -47,42 +46,31 @@ class CorpusEntry(Record):
 
 
 class Published(Record):
-    """A figure from a paper, as a fraction. `model` is the table that builds its counterpart."""
+    """A figure from a paper, as a fraction. `model` and `options` give its model and task."""
 
     label: str
     source: str
     corpus: str
     task: str = "shuffle"
     metric: str = "accuracy"
+    options: dict[str, Any] = Field(default_factory=dict)
+    slice: dict[str, str] = Field(default_factory=dict)
     value: float
     protocol: Protocol | None = None
     model: dict[str, Any] | None = None
 
 
 class Registry(Record):
+    """`id_prefixes` says how the document ids of each published corpus start."""
+
     schema_version: Literal[1] = 1
+    id_prefixes: dict[str, str] = Field(default_factory=dict)
     corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
     published: list[Published] = Field(default_factory=list)
 
     @classmethod
-    def load(cls, paths: Iterable[Path]) -> Self:
-        """Merge the plugins' registries."""
-        corpora: dict[str, CorpusEntry] = {}
-        origins: dict[str, Path] = {}
-        published: list[Published] = []
-        for path in paths:
-            try:
-                part = cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-            except (OSError, ValueError) as error:
-                raise PluginError(f"the registry {path} is broken: {error}") from error
-            for name in part.corpora:
-                if origins.setdefault(name, path) != path:
-                    raise PluginError(f"the corpus {name!r} is in both {origins[name]} and {path}")
-            corpora |= part.corpora
-            published += part.published
-        return cls(corpora=corpora, published=published)
-
-    def corpus(self, name: str) -> CorpusEntry:
-        if name not in self.corpora:
-            raise FetchError(f"the registry has no corpus {name!r}; {suggest(name, self.corpora)}")
-        return self.corpora[name]
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (OSError, ValueError) as error:
+            raise PluginError(f"cannot read the registry {path}: {error}") from error

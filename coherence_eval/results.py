@@ -2,26 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from coherence_eval.errors import ResultsError
+from coherence_eval.exhibits import AnyExhibit
 from coherence_eval.output import write_whole
+from coherence_eval.records import Protocol, Record
 
 SCHEMA_VERSION = 1
-
-Protocol = Literal["retained", "reparsed"]
-
-PROTOCOL_NOTES: dict[Protocol, str] = {
-    "retained": "relations annotated on the original travel with their sentences and give its "
-    "order away, so the figure flatters",
-    "reparsed": "every order, the original included, was parsed afresh",
-}
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Row(Record):
@@ -55,6 +45,31 @@ class Outcome(Row):
     values: dict[str, int | float]
 
 
+class Comparison(Row):
+    """The model's figure less the baseline's, with its 95% interval and a two-sided paired test."""
+
+    baseline: str
+    metric: str
+    difference: float
+    low: float | None = None
+    high: float | None = None
+    p: float
+    n: int
+    protocol: Protocol | None = None
+
+
+class Quoted(Row):
+    """A published figure for the same model and test as one of the run's scores."""
+
+    metric: str
+    value: float
+    source: str
+    corpus: str
+    protocol: Protocol | None = None
+    corpus_differs: bool
+    protocol_differs: bool
+
+
 class Skipped(Record):
     """The things of one kind that were left out for one reason."""
 
@@ -86,7 +101,12 @@ class Results(Record):
     skipped: list[Skipped]
     warnings: list[str]
     protocols: dict[Protocol, str]
+    notes: list[str] = Field(default_factory=list)
     scores: list[Score]
+    leak_probe: list[Score] = Field(default_factory=list)
+    comparisons: list[Comparison] = Field(default_factory=list)
+    published: list[Quoted] = Field(default_factory=list)
+    exhibits: list[AnyExhibit] = Field(default_factory=list)
     outcomes: list[Outcome]
 
     def save(self, path: str | Path) -> None:

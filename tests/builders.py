@@ -121,3 +121,7 @@ def pdtb_row(kind="Implicit", sense="Expansion.Conjunction", arg1="", arg2="", *
     """Return a line of the annotator format. Other columns are given as c27="Rejected"."""
     fields = {0: kind, 8: sense, 14: arg1, 20: arg2} | {int(k[1:]): v for k, v in columns.items()}
     return "|".join(fields.get(column, "") for column in range(34)) + "\n"
+
+
+def task_spec(task, models=None, **options):
+    return spec(models=models) | {"tasks": {task: options}}

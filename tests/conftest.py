@@ -26,6 +26,11 @@ def ted_mdb():
 
 
 @pytest.fixture(scope="session")
+def litbank():
+    return _shared("litbank")
+
+
+@pytest.fixture(scope="session")
 def spacy_model():
     if not find_spec("en_core_web_sm"):
         pytest.skip("needs en_core_web_sm; `make spacy-model` gets it")

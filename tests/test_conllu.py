@@ -49,13 +49,13 @@ def test_files_as_saved_give_the_clean_result(saved):
 
 def test_ids_splits_and_language_come_from_file_names():
     write("ud/de_x-ud-train.conllu", "# newdoc\n" + conllu("a") + "# newdoc\n" + conllu("b"))
-    write("ud/test/one.conllu", conllu("c", tag="_"))
+    write("ud/Test/x/one.conllu", conllu("c", tag="_"))
     write("ud/._one.conllu", b"\xff")
     found, _ = read(ConlluReader(path="ud"))
     assert [(each.id, each.split, each.language, "tags" in each.layers) for each in found] == [
+        ("Test/x/one", "test", None, False),
         ("de_x-ud-train", "train", "de", True),
         ("de_x-ud-train-2", "train", "de", True),
-        ("test/one", "test", None, False),
     ]
 
 

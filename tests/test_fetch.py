@@ -51,6 +51,7 @@ def served(tmp_path, install_plugin, monkeypatch):
 def test_fetch_shows_the_licence_and_a_spec_finds_the_corpus(cli, served):
     assert "Licence: For tests only" in cli("fetch", "toy").stdout
     assert checksums(PLACE) == checksums(served)
+    assert min(PLACE.glob("dep/*")).stat().st_mode == write("usual", "").stat().st_mode
     assert list(PLACE.parent.iterdir()) == [PLACE]
     assert coherence_eval.run(spec({"name": "toy"})).data.documents == 48
 
@@ -88,18 +89,18 @@ def test_a_licensed_corpus_gets_steps(cli):
 def test_a_registry_cannot_write_outside_its_folder():
     entry = '[corpora.a]\ntitle = ""\nlicence = ""\ncitation = ""\nfiles = { "../b" = "%s" }'
     with pytest.raises(PluginError, match="stays inside"):
-        Registry.load([write("registry.toml", entry % ("0" * 64))])
+        Registry.load(write("registry.toml", entry % ("0" * 64)))
 
 
 def test_the_registry_lists_exactly_gums_files(gum):
     expected = {name: digest for name, digest in checksums(gum).items() if name != "SOURCE.txt"}
-    entry = Registry.load(Catalog.installed().registries).corpus("gdtb")
+    entry = Catalog.installed().find("corpus", "gdtb").value
     assert entry.files == expected
     assert entry.url.rsplit("/")[-1] in (gum / "SOURCE.txt").read_text()
 
 
 def test_published_figures_name_models_that_exist():
-    figures = Registry.load(Catalog.installed().registries).published
+    figures = Catalog.installed().published
     with_model = [figure for figure in figures if figure.model]
     assert with_model
     for figure in with_model:

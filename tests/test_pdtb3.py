@@ -91,12 +91,20 @@ def test_untidy_rows_are_dropped_and_counted():
         (pdtb_row(arg1="9..18", arg2="24..39"), "outside the raw text"),
         (pdtb_row(arg1="9-18", arg2="24..36"), "not a span"),
         (pdtb_row(arg1="18..9", arg2="24..36"), "not a span"),
+        (BUT.strip() + BUT, "expected 34 columns"),
         (pdtb_row("Implict", **ARGUMENTS), "did you mean 'Implicit'"),
     ],
 )
 def test_a_broken_row_names_the_file_and_line(row, message):
     with pytest.raises(CorpusError, match=f"wsj_9901, line 2: .*{message}"):
         read_one(BUT + row)
+
+
+def test_offsets_that_do_not_fit_the_text_are_noticed():
+    with pytest.raises(
+        CorpusError, match="wsj_9901:1, have an argument that starts or ends inside"
+    ):
+        read_one(BUT * 10, RAW.replace("Rain", "A heavier rain"))
 
 
 def test_a_missing_raw_file_is_an_error():

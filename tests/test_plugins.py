@@ -29,6 +29,7 @@ class Neighbours(Annotator):
     def annotate(self, documents, log):
         for document in documents:
             assert document.relations is None
+            log.warn("only a toy")
             spans = [(Span(i, 0, len(s.words)),) for i, s in enumerate(document.sentences)]
             yield replace(document, relations=tuple(
                 Relation(type="EntRel", senses=("EntRel",), arg1=a, arg2=b)
@@ -92,6 +93,23 @@ def test_a_score_that_is_no_number_is_not_counted_as_a_tie(install_plugin):
         coherence_eval.run(spec(models={"m": {"scorer": "flat"}}))
 
 
+def test_a_wrong_number_of_scores_names_the_plugin(install_plugin):
+    install_plugin("acme", SCORER.format(name="flat", value="0, 0"))
+    with pytest.raises(coherence_eval.PluginError, match="'flat' gave 42 rows for the 21 orders"):
+        coherence_eval.run(spec(models={"m": {"scorer": "flat"}}))
+
+
+def test_a_model_cannot_change_the_orders(install_plugin):
+    install_plugin("acme", SCORER.format(name="flat", value="orders.sort(axis=1)"))
+    with pytest.raises(ValueError, match="read-only"):
+        coherence_eval.run(spec(models={"m": {"scorer": "flat"}}))
+
+
+def test_a_missing_registry_breaks_only_its_plugin(install_plugin):
+    install_plugin("acme", "@hookimpl\ndef coh_eval_registries():\n    return ['absent.toml']")
+    assert "absent.toml" in coherence_eval.run(spec()).warnings[0]
+
+
 def test_reparsing_closes_the_leak(install_plugin):
     install_plugin("acme", PARSER)
     models = {"probe": {"scorer": "leak-probe"}, "drm": {"preset": "liu2024"}}
@@ -100,6 +118,7 @@ def test_reparsing_closes_the_leak(install_plugin):
         coherence_eval.run(source)
     results = coherence_eval.run(source | {"annotators": {"neighbours": {}}})
     assert {score.protocol for score in results.scores} == {"reparsed"}
+    assert results.warnings == ["only a toy"]
     assert accuracies(results)["probe"] == 0
     assert accuracies(results)["drm"] > 0.5
 

@@ -30,7 +30,7 @@ def test_results_hold_what_is_needed_to_recompute_and_rerun(starter):
 
 def test_the_data_hash_follows_the_content(starter):
     def digest(**overrides):
-        quick = {"models": {"m": {"scorer": "leak-probe"}}}
+        quick = {"models": {"m": {"scorer": "leak-probe"}}, "tasks.shuffle.baseline": None}
         return coherence_eval.run(starter, overrides=quick | overrides).data.sha256
 
     assert digest() == digest(seed=3) != digest(**{"corpus.ignore": ["tags"]})

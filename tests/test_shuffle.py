@@ -11,8 +11,9 @@ import pytest
 import coherence_eval
 from coherence_eval import CorpusError, Log, Relation, Results, Span
 from coherence_eval.corpus import cut_windows
+from coherence_eval_tasks.measures import Judged
 from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.pairs import judge, pair_scores
+from coherence_eval_tasks.pairs import judge
 from coherence_eval_tasks.splits import cross_validation, held_out
 from tests.builders import SAMPLE, SPECS, accuracies, conllu, nouns, spec, write
 
@@ -28,6 +29,7 @@ EXPECTED = {
     "liu2024-inter-level-2": (93.9, 3.0),
     "liu2024-no-argument": (88.0, 2.4),
     "liu2024-no-type": (88.7, 2.3),
+    "liu2024-coreference": (95.5, 1.1),
     "leak-probe": (98.1, None),
 }
 
@@ -111,8 +113,11 @@ def test_rounding_does_not_break_a_tie():
 
 def test_measures_and_intervals():
     def scores(outcomes, sources):
-        rows = pair_scores(np.array(outcomes), sources, 0, task="t", model="m")
-        return {score.metric: score for score in rows}
+        documents = [nouns("a", source=source) for source in sources]
+        counts = np.array(outcomes)
+        return Judged(
+            task="t", model="m", seed=0, documents=documents, folds=[], counts=counts
+        ).scores()
 
     found = {metric: score.value for metric, score in scores([[6, 2, 2]], ["a"]).items()}
     assert found == pytest.approx(
@@ -144,6 +149,20 @@ def test_documents_without_relations_are_left_out_for_every_model(tmp_path):
     assert [str(each) for each in results.skipped] == [
         "1 document: no relations, which a model needs"
     ]
+
+
+def test_an_empty_annotation_file_is_a_warning(tmp_path):
+    copy = shutil.copytree(SAMPLE, tmp_path / "gum")
+    min(copy.glob("rst/gdtb/pdtb/gold/00/*")).write_text("")
+    source = spec({"reader": "gum", "path": "gum"}, {"probe": {"scorer": "leak-probe"}})
+    assert "1 of 48 documents" in coherence_eval.run(source).warnings[0]
+
+
+def test_what_two_tasks_leave_out_counts_once():
+    source = spec(models={"probe": {"scorer": "leak-probe"}}, block=11, folds=2)
+    source["tasks"]["again"] = {"name": "shuffle", "block": 11, "folds": 3}
+    (skipped,) = coherence_eval.run(source).skipped
+    assert skipped.count == len(skipped.places) == 23
 
 
 def test_scores_are_the_same_in_other_processes_and_with_more_jobs(starter):

@@ -12,10 +12,12 @@ from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
 from coherence_eval.cli.plugins import plugins
+from coherence_eval.cli.report import report
 from coherence_eval.cli.run import run
-from coherence_eval.cli.terminal import WarningHandler, printable
+from coherence_eval.cli.terminal import WarningHandler
 from coherence_eval.errors import CohEvalError
 from coherence_eval.log import logger
+from coherence_eval.printable import printable
 
 
 class _UserError(click.ClickException):
@@ -36,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, fetch, grid, init, plugins, run],
+    commands=[check, fetch, grid, init, plugins, report, run],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="coh-eval")

@@ -10,10 +10,11 @@ import click
 from coherence_eval.catalog import Catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import print_skipped, print_table, say
+from coherence_eval.combined import CombinedModel
 from coherence_eval.documents import Document
-from coherence_eval.models import CombinedModel, Model
+from coherence_eval.models import Model
 from coherence_eval.open_corpus import OpenCorpus
-from coherence_eval.results import PROTOCOL_NOTES
+from coherence_eval.records import PROTOCOL_NOTES
 from coherence_eval.spec import load_spec
 
 
@@ -24,7 +25,7 @@ def check(spec: Path, overrides: dict[str, Any]) -> None:
     """Validate and describe a spec and its corpus, without training."""
     corpus = OpenCorpus.read(load_spec(spec, Catalog.installed(), overrides))
     windows = corpus.cut(corpus.documents, corpus.log)
-    tasks = corpus.describe_tasks(windows)
+    tasks = corpus.describe_tasks(windows, corpus.log)
     models = corpus.spec.models
 
     say("Corpus", "bold")

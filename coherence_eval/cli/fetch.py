@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog import CORPUS, Catalog
 from coherence_eval.cli.terminal import print_table, say
 from coherence_eval.fetch import download
-from coherence_eval.registry import Registry
+from coherence_eval.registry import CorpusEntry
 
 
 @click.command()
@@ -24,12 +24,12 @@ def fetch(name: str | None, out: Path | None, mirror: str | None) -> None:
     Corpora are kept in your data folder, or in $COH_EVAL_DATA. For a licensed corpus, this
     prints the steps to get a copy.
     """
-    registry = Registry.load(Catalog.installed().registries)
+    catalog = Catalog.installed()
     if name is None:
-        rows = [[key, entry.title] for key, entry in registry.corpora.items()]
+        rows = [[offer.name, offer.value.title] for offer in catalog.offers(CORPUS)]
         print_table(["name", "what it is"], rows)
         return
-    entry = registry.corpus(name)
+    entry: CorpusEntry = catalog.find(CORPUS, name).value
     say(f"{name}: {entry.title}", "bold")
     say(f"Licence: {entry.licence}\nCite: {entry.citation}\n")
     usage = f'In a spec, under [corpus]: name = "{name}"'

@@ -11,11 +11,12 @@ from rich.cells import cell_len
 from coherence_eval.catalog import Catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import console, print_table, say
+from coherence_eval.combined import CombinedModel
 from coherence_eval.documents import Document
 from coherence_eval.errors import CohEvalError, suggest
 from coherence_eval.grid import Grid
 from coherence_eval.log import Log
-from coherence_eval.models import CombinedModel, GridModel
+from coherence_eval.models import GridModel
 from coherence_eval.open_corpus import OpenCorpus
 from coherence_eval.spec import Spec, load_spec
 from coherence_eval.workers import Workers

@@ -8,7 +8,7 @@ import click
 from coherence_eval import runner
 from coherence_eval.cli.scores import print_results
 from coherence_eval.cli.spec_options import set_option, spec_argument
-from coherence_eval.cli.terminal import printable
+from coherence_eval.printable import printable
 
 
 def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
@@ -39,7 +39,7 @@ def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
     help="Compute everything afresh, as every run does at present.",
 )
 def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int) -> None:
-    """Run a spec, print its scores, and write its results."""
+    """Run a spec, print its scores, and write its results and report."""
     out = out or Path("results", spec.stem)
     print_results(runner.run(spec, out=out, overrides=overrides, jobs=jobs))
-    click.echo(printable(f"\nWrote {out / 'results.json'}"), err=True)
+    click.echo(printable(f"\nWrote {out / 'results.json'} and {out / 'report.html'}"), err=True)

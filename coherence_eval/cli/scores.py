@@ -1,51 +1,48 @@
-"""Printing a run's scores."""
+"""Printing a run's results."""
 
-from coherence_eval.cli.terminal import print_skipped, print_table, say
-from coherence_eval.results import Results, Score
+from coherence_eval.cli.terminal import console, print_skipped, print_table, say
+from coherence_eval.report.sections import build_sections
+from coherence_eval.report.sheets import Sheet, figure
+from coherence_eval.results import Results
 
-# Recall equals accuracy wherever both are reported. It stays in results.json.
-_REPEATS = {"recall": "accuracy"}
+_GAP = 2
 
 
 def print_results(results: Results) -> None:
     data = results.data
     pieces = f" from {data.sources:,} sources" if data.sources != data.documents else ""
     say(f"{data.documents:,} documents{pieces}, {data.sentences:,} sentences")
-    for task in results.spec["tasks"]:
-        scores = [score for score in results.scores if score.task == task]
-        if scores:
-            _print_task(task, scores)
-    if results.protocols:
-        say()
-    for protocol, note in results.protocols.items():
-        say(f"{protocol}: {note}.", "yellow")
+    for section in build_sections(results):
+        for item in section.items:
+            if item.sheet and item.printed:
+                say(f"\n{section.task}: {item.title}", "bold")
+                _print_sheet(item.sheet)
+    notes = [f"{protocol}: {note}." for protocol, note in results.protocols.items()]
+    if results.leak_probe:
+        wins = figure(results.leak_probe[0].value, "accuracy")
+        notes.append(f"The leak probe, which reads no word, wins {wins}% of shuffles here.")
+    if notes or results.notes:
+        say("\n" + "\n".join(notes + results.notes), "yellow")
     print_skipped(results.skipped)
 
 
-def _print_task(task: str, scores: list[Score]) -> None:
-    shown = [score for score in scores if not score.slice] or scores
-    metrics = list(dict.fromkeys(score.metric for score in shown))
-    metrics = [metric for metric in metrics if _REPEATS.get(metric) not in metrics]
-    by_row: dict[str, dict[str, Score]] = {}
-    for score in shown:
-        label = " ".join([score.model, *(f"{key}={value}" for key, value in score.slice.items())])
-        by_row.setdefault(label, {})[score.metric] = score
-    rows = []
-    for label, own in by_row.items():
-        first = own.get(metrics[0])
-        figures = [_percent(own[metric].value) if metric in own else "" for metric in metrics]
-        span = (
-            f"{_percent(first.low)}-{_percent(first.high)}"
-            if first and first.low is not None
-            else ""
+def _print_sheet(sheet: Sheet) -> None:
+    """Print a wide matrix in several parts, each with the first column."""
+    widths = [
+        max(map(len, column)) + _GAP for column in zip(sheet.columns, *sheet.rows, strict=True)
+    ]
+    is_matrix = len(sheet.numeric) == len(widths) - 1
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        too_wide = sum(widths[i] for i in [*parts[-1], column]) > console().width
+        if is_matrix and too_wide and parts[-1][1:]:
+            parts.append([0])
+        parts[-1].append(column)
+    for number, part in enumerate(parts):
+        if number:
+            say()
+        print_table(
+            [sheet.columns[i] for i in part],
+            [[row[i] for i in part] for row in sheet.rows],
+            numeric=[place for place, i in enumerate(part) if i in sheet.numeric],
         )
-        protocol = next(iter(own.values())).protocol or "no relations"
-        rows.append([label, figures[0], span, *figures[1:], protocol])
-    sizes = " or ".join(f"{size:,}" for size in sorted({score.n for score in shown})[:3])
-    say(f"\n{task} (n = {sizes}; figures x 100)", "bold")
-    headings = ["model", metrics[0], "95% CI", *metrics[1:], "protocol"]
-    print_table(headings, rows, numeric=range(1, len(metrics) + 2))
-
-
-def _percent(value: float | None) -> str:
-    return "n/a" if value is None else f"{100 * value:.1f}"

@@ -1,22 +1,18 @@
 """Printing. Ids and words come from users' files, so nothing printed is read as markup."""
 
 import logging
-import re
+from collections.abc import Sequence
 
 import click
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from coherence_eval.printable import printable
 from coherence_eval.results import Skipped
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PIPED_WIDTH = 160
-
-
-def printable(text: str) -> str:
-    """Spell out the control characters, which a terminal would obey."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+_MOST_NAMED = 8
 
 
 def console() -> Console:
@@ -31,7 +27,7 @@ def say(text: str = "", style: str = "") -> None:
 
 
 def print_table(
-    headings: list[str], rows: list[list[str]], *, numeric: range = range(0), ruled: bool = False
+    headings: list[str], rows: list[list[str]], *, numeric: Sequence[int] = (), ruled: bool = False
 ) -> None:
     """Print rows under their headings, if any. A cell that is too wide folds, and is never cut."""
     table = Table(
@@ -54,7 +50,8 @@ def print_skipped(skipped: list[Skipped]) -> None:
     if skipped:
         say("\nLeft out", "bold")
     for each in skipped:
-        say(f"  {each}")
+        named = f" ({', '.join(each.places)})" if each.count <= _MOST_NAMED else ""
+        say(f"  {each}{named}")
 
 
 class WarningHandler(logging.Handler):

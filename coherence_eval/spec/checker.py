@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -37,6 +38,7 @@ class Checker:
     catalog: Catalog
     folder: Path
     overridden: set[str] = field(default_factory=set)
+    model_keys: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
     def fault(self, key: str, problem: str) -> None:
@@ -55,9 +57,12 @@ class Checker:
         try:
             # As JSON, strict mode refuses `level = true` yet takes a list for a tuple.
             return schema.model_validate_json(
-                json.dumps(table, default=str),
+                json.dumps(table, default=_as_json),
                 strict=True,
-                context={"base": lambda name: self._base(join_key(key, name))},
+                context={
+                    "base": lambda name: self._base(join_key(key, name)),
+                    "models": self.model_keys,
+                },
             )
         except ValidationError as error:
             for detail in error.errors():
@@ -102,6 +107,10 @@ def join_key(key: str, *parts: str | int) -> str:
 def dump_component(component: Component) -> Table:
     """Return the table that builds this component, with its defaults spelled out."""
     return {"name": component.name, **component.model_dump(mode="json")}
+
+
+def _as_json(value: object) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
 def _shown(value: object) -> str:

@@ -2,15 +2,24 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from coherence_eval.catalog import CORPUS
 from coherence_eval.components import Reader
 from coherence_eval.documents import Layer
 from coherence_eval.errors import CohEvalError
-from coherence_eval.registry import Registry
-from coherence_eval.results import Record
+from coherence_eval.options import InputPath
+from coherence_eval.records import Record
+from coherence_eval.registry import CorpusEntry
 from coherence_eval.spec.checker import Checker, Table
+
+
+def _one_or_more(value: object) -> tuple[object, ...]:
+    values = value if isinstance(value, list) else [value]
+    return tuple(Path(each) if isinstance(each, str) else each for each in values)
 
 
 class CorpusOptions(Record):
@@ -19,6 +28,9 @@ class CorpusOptions(Record):
     name: str | None = Field(default=None, description="An entry of the registry.")
     window: int | None = Field(
         default=None, ge=2, description="Cut documents into pieces of this many sentences."
+    )
+    genres: Annotated[tuple[InputPath, ...], BeforeValidator(_one_or_more)] = Field(
+        default=(), description="A table of document ids and genres, or several."
     )
     ignore: tuple[Layer, ...] = Field(default=(), description="Layers of the corpus to drop.")
 
@@ -65,7 +77,7 @@ def build_corpus(table: Table, checker: Checker) -> tuple[CorpusSpec | None, Set
 
 def _registry_defaults(name: str, has_path: bool, checker: Checker) -> Table | None:
     try:
-        entry = Registry.load(checker.catalog.registries).corpus(name)
+        entry: CorpusEntry = checker.catalog.find(CORPUS, name).value
     except CohEvalError as error:
         checker.fault("corpus.name", str(error))
         return None

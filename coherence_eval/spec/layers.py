@@ -1,12 +1,12 @@
 """Deciding where each layer comes from: the corpus if it has it, else an annotator."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from coherence_eval.components import Annotator, Component, Task
 from coherence_eval.documents import Layer
 from coherence_eval.errors import CohEvalError
-from coherence_eval.results import Protocol
+from coherence_eval.records import Protocol
 from coherence_eval.spec.checker import Checker
 
 
@@ -18,6 +18,7 @@ class LayerPlan:
     annotators: dict[str, Annotator] = field(default_factory=dict)
     parser: Annotator | None = None
     from_corpus: set[Layer] = field(default_factory=set)
+    from_annotators: set[Layer] = field(default_factory=set)
 
     @property
     def used(self) -> dict[str, Annotator]:
@@ -35,12 +36,14 @@ class LayerPlanner:
     _plan: LayerPlan = field(default_factory=LayerPlan)
     _open: set[str] = field(default_factory=set)
 
-    def plan(self, components: Mapping[str, Component], tasks: Mapping[str, Task]) -> LayerPlan:
+    def plan(
+        self, components: Sequence[tuple[str, Component]], tasks: Mapping[str, Task]
+    ) -> LayerPlan:
         """Plan for the models' components, by key. What cannot be supplied becomes a fault."""
         default: Protocol = "retained" if "relations" in self.somewhere else "reparsed"
         protocols = {name: task.relations or default for name, task in tasks.items()}
         self._plan.protocols = protocols
-        for key, component in components.items():
+        for key, component in components:
             self._supply_needs(key, component, component.needs - {"relations"})
             if "relations" not in component.needs:
                 continue
@@ -62,6 +65,7 @@ class LayerPlanner:
             if annotator:
                 self._prepare(annotator)
                 self._plan.annotators.setdefault(annotator.name, annotator)
+                self._plan.from_annotators.add(layer)
             elif layer in self.somewhere:
                 self._plan.from_corpus.add(layer)
             else:

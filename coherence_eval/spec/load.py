@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,12 +15,13 @@ from coherence_eval.components import Annotator, Component, Task
 from coherence_eval.documents import Layer
 from coherence_eval.errors import Fault, SpecError
 from coherence_eval.models import Model
-from coherence_eval.results import Record
+from coherence_eval.records import Record
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
 from coherence_eval.spec.corpus import CorpusSpec, build_corpus
 from coherence_eval.spec.layers import LayerPlan, LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder, dump_model
 from coherence_eval.spec.overrides import apply_overrides
+from coherence_eval.spec.sweeps import expand_sweeps
 
 SCHEMA_VERSION = 1
 
@@ -41,7 +42,7 @@ class _Settings(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """A spec without faults. `components` holds the models' components by their keys."""
+    """A spec without faults. `components` holds the models' components with their keys."""
 
     origin: str
     catalog: Catalog
@@ -49,7 +50,7 @@ class Spec:
     corpus: CorpusSpec
     annotators: Mapping[str, Annotator]
     models: Mapping[str, Model]
-    components: Mapping[str, Component]
+    components: Sequence[tuple[str, Component]]
     tasks: Mapping[str, Task]
 
     def plan_layers(self, somewhere: Set[Layer], everywhere: Set[Layer]) -> LayerPlan:
@@ -98,12 +99,14 @@ def load_spec(
         build_corpus(sections["corpus"], checker) if sections["corpus"] else (None, None)
     )
     annotators = _build_each(Annotator, sections["annotators"], "annotators", checker)
-    builder = ModelBuilder(sections["models"], checker)
+    variants = expand_sweeps(sections["models"], checker)
+    checker.model_keys = list(variants)
+    builder = ModelBuilder(variants, checker)
     models = builder.build_all()
     all_tasks = _build_each(Task, sections["tasks"] if with_tasks else {}, "tasks", checker)
     tasks = {name: task for name, task in all_tasks.items() if task}
 
-    for key, component in builder.built.items():
+    for key, component in builder.built:
         check_installed(key, component, checker)
     for name, task in tasks.items():
         check_installed(f"tasks.{name}", task, checker)

@@ -1,12 +1,23 @@
 """The `[models]` tables: presets, components and `combine`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from coherence_eval.catalog import PRESET
-from coherence_eval.components import Component, Extractor, Featurizer, Ranker, RoleScheme, Scorer
+from coherence_eval.combined import CombinedModel
+from coherence_eval.components import (
+    Component,
+    Extractor,
+    FeatureScorer,
+    Featurizer,
+    Ranker,
+    RoleScheme,
+    Scorer,
+)
 from coherence_eval.errors import PluginError, suggest
 from coherence_eval.features import Features
-from coherence_eval.models import CombinedModel, GridModel, Model, ScorerModel
+from coherence_eval.models import FeatureModel, GridModel, Model, ScorerModel
+from coherence_eval.shared_entities import SharedEntities
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
 
 COMPONENT_KEYS = ("extractor", "roles", "featurizer", "ranker", "scorer")
@@ -34,20 +45,31 @@ def apply_preset(table: Table, key: str, checker: Checker) -> Table | None:
 class ModelBuilder:
     """Builds a spec's models. `built` has every sound component, even of a faulty model."""
 
-    def __init__(self, tables: Table, checker: Checker) -> None:
+    def __init__(self, tables: Mapping[str, tuple[str, object]], checker: Checker) -> None:
+        """`tables` gives each model's entry in the spec, and its table."""
         self._tables = tables
         self._checker = checker
         self._models: dict[str, Model | None] = {}
         self._open: list[str] = []
-        self.built: dict[str, Component] = {}
+        self.built: list[tuple[str, Component]] = []
 
     def build_all(self) -> dict[str, Model]:
-        return {name: model for name in self._tables if (model := self._named(name))}
+        models = {name: model for name in self._tables if (model := self._named(name))}
+        users: dict[str, list[tuple[str, GridModel]]] = {}
+        for name, model in models.items():
+            if isinstance(model, GridModel):
+                users.setdefault(repr(model.extractor), []).append((name, model))
+        # Kept entities cost memory, so only an extractor with several users keeps them.
+        for own in (own for own in users.values() if len(own) > 1):
+            shared = SharedEntities(own[0][1].extractor)
+            models |= {name: replace(model, shared=shared) for name, model in own}
+        return models
 
     def _named(self, name: str) -> Model | None:
         if name not in self._models:
             self._open.append(name)
-            self._models[name] = self.build(self._tables[name], f"models.{name}")
+            entry, table = self._tables[name]
+            self._models[name] = self.build(table, f"models.{entry}")
             self._open.pop()
         return self._models[name]
 
@@ -56,7 +78,8 @@ class ModelBuilder:
         if not isinstance(value, Mapping):
             return None
         for unknown in (name for name in given if name not in _ALL_KEYS):
-            self._checker.fault(f"{key}.{unknown}", f"unknown key; {suggest(unknown, _ALL_KEYS)}")
+            hint = suggest(unknown, {*_ALL_KEYS, "sweep"} - {unknown})
+            self._checker.fault(f"{key}.{unknown}", f"unknown key; {hint}")
         table = apply_preset(given, key, self._checker)
         if table is None:
             for base in (Extractor, RoleScheme, Featurizer, Ranker, Scorer):
@@ -67,9 +90,7 @@ class ModelBuilder:
             self._refuse_others(table, key, "a combined model", "combine", "ranker")
             return self._combined(table, key)
         if "scorer" in table:
-            self._refuse_others(table, key, "a scorer", "scorer")
-            scorer = self._component(Scorer, table, key)
-            return ScorerModel(scorer) if scorer else None
+            return self._scorer_model(table, key)
         if not table.keys() & COMPONENT_KEYS:
             self._checker.fault(
                 key, "give a preset, a scorer, combine, or an extractor, roles and a featurizer"
@@ -90,17 +111,28 @@ class ModelBuilder:
             return None
         component = self._checker.component(base, table[base.kind], key)
         if component:
-            self.built[key] = component
+            self.built.append((key, component))
         return component
 
     def _ranker(self, table: Table, key: str, default: str, given: type | None) -> Ranker | None:
-        ranker = self._component(Ranker, {"ranker": default} | table, key)
+        chosen = table.get("ranker", default)
+        named = {"name": default, **chosen} if isinstance(chosen, Mapping) else chosen
+        ranker = self._component(Ranker, {"ranker": named}, key)
         if ranker and given and not issubclass(given, ranker.takes):
             self._checker.fault(
                 f"{key}.ranker",
                 f"{ranker.name!r} takes {ranker.takes.__name__}, but would get {given.__name__}",
             )
         return ranker
+
+    def _scorer_model(self, table: Table, key: str) -> Model | None:
+        scorer: Component | None = self._component(Scorer, table, key)
+        if isinstance(scorer, FeatureScorer):
+            self._refuse_others(table, key, "a scorer", "scorer", "ranker")
+            ranker = self._ranker(table, key, scorer.default_ranker, scorer.gives)
+            return FeatureModel(scorer, ranker) if ranker else None
+        self._refuse_others(table, key, "a scorer", "scorer")
+        return ScorerModel(scorer) if isinstance(scorer, Scorer) else None
 
     def _grid_model(self, table: Table, key: str) -> GridModel | None:
         extractor = self._component(Extractor, table, key)
@@ -119,16 +151,13 @@ class ModelBuilder:
             self._checker.fault(f"{key}.combine", "expected a list of two or more models")
             return None
         models = [self._member(member, f"{key}.combine[{i}]") for i, member in enumerate(members)]
-        parts: list[GridModel | ScorerModel] = []
-        for model in models:
-            if isinstance(model, CombinedModel):
-                parts += model.parts
-            elif isinstance(model, GridModel) and model.featurizer.gives is not Features:
-                self._checker.fault(
-                    f"{key}.combine", f"{model.featurizer.name!r} gives no features to combine"
-                )
-            elif isinstance(model, GridModel | ScorerModel):
-                parts.append(model)
+        parts: list[Model] = []
+        for model in filter(None, models):
+            parts += model.parts if isinstance(model, CombinedModel) else [model]
+        for component in (component for part in parts for component in part.components):
+            if getattr(component, "gives", Features) is not Features:
+                problem = f"{component.name!r} gives no features to combine"
+                self._checker.fault(f"{key}.combine", problem)
         return CombinedModel(tuple(parts), ranker) if ranker and all(models) else None
 
     def _member(self, member: object, key: str) -> Model | None:

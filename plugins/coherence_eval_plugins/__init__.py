@@ -5,16 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from coherence_eval import hookimpl
+from coherence_eval_plugins.annotators.bbn import Bbn
 from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
+from coherence_eval_plugins.extractors.coreference import Coreference
 from coherence_eval_plugins.extractors.stems import Nouns, StemmedPos
 from coherence_eval_plugins.featurizers.ngram import Ngram
 from coherence_eval_plugins.rankers.svm import Svm
+from coherence_eval_plugins.readers.conll2012 import Conll2012Reader
+from coherence_eval_plugins.readers.conll2016 import Conll2016Reader
 from coherence_eval_plugins.readers.conllu import ConlluReader
 from coherence_eval_plugins.readers.gum import GumReader
+from coherence_eval_plugins.readers.pdtb2 import Pdtb2Reader
 from coherence_eval_plugins.readers.pdtb3 import Pdtb3Reader
 from coherence_eval_plugins.roles.discourse import Discourse
 from coherence_eval_plugins.roles.grammatical import Grammatical
 from coherence_eval_plugins.scorers.leak_probe import LeakProbe
+from coherence_eval_plugins.scorers.relation_ngrams import RelationNgrams
 
 __all__: list[str] = []
 
@@ -24,10 +30,15 @@ _FOLDER = Path(__file__).parent
 @hookimpl
 def coh_eval_components() -> list[type]:
     return [
+        Conll2012Reader,
+        Conll2016Reader,
         ConlluReader,
         GumReader,
+        Pdtb2Reader,
         Pdtb3Reader,
+        Bbn,
         SpacyAnnotator,
+        Coreference,
         Nouns,
         StemmedPos,
         Discourse,
@@ -35,6 +46,7 @@ def coh_eval_components() -> list[type]:
         Ngram,
         Svm,
         LeakProbe,
+        RelationNgrams,
     ]
 
 

@@ -1,6 +1,9 @@
 """The built-in tasks, announced through the same hook as any other package's."""
 
 from coherence_eval import hookimpl
+from coherence_eval_tasks.analysis import Analysis
+from coherence_eval_tasks.genre_transfer import GenreTransfer
+from coherence_eval_tasks.learning_curve import LearningCurve
 from coherence_eval_tasks.shuffle import Shuffle
 
 __all__: list[str] = []
@@ -8,4 +11,4 @@ __all__: list[str] = []
 
 @hookimpl
 def coh_eval_components() -> list[type]:
-    return [Shuffle]
+    return [Analysis, GenreTransfer, LearningCurve, Shuffle]

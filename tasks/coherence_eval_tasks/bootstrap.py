@@ -1,4 +1,4 @@
-"""Intervals from resampling source documents, since shuffles of one text are not independent."""
+"""Intervals and tests over source documents, since shuffles of one text are not independent."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from coherence_eval import FloatArray
 
 RESAMPLES = 2000
+SIGN_FLIPS = 9999
 _DRAWS_AT_ONCE = 1 << 21
 
 
@@ -30,10 +31,27 @@ def resample_sums(by_source: FloatArray, seed: int) -> FloatArray:
     return np.concatenate(sums)
 
 
-def interval(resampled: FloatArray) -> tuple[float, float] | tuple[None, None]:
+def interval(resampled: FloatArray, sources: int) -> tuple[float, float] | tuple[None, None]:
     """Return the middle 95% of the resampled figures that are defined."""
     defined = resampled[~np.isnan(resampled)]
-    if not len(defined):
+    if sources < 2 or not len(defined):
         return None, None
     low, high = np.percentile(defined, [2.5, 97.5])
     return float(low), float(high)
+
+
+def paired_p_value(differences: FloatArray, seed: int) -> float:
+    """Test, two-sided, whether the sources' differences between two models are centred on 0.
+
+    Each source's difference gets a random sign. Sums as large as the observed one count against
+    it, so a model compared with itself gets 1.
+    """
+    generator = np.random.default_rng(seed)
+    step = max(1, _DRAWS_AT_ONCE // len(differences))
+    as_large = 0
+    for start in range(0, SIGN_FLIPS, step):
+        signs = (
+            generator.integers(2, size=(min(step, SIGN_FLIPS - start), len(differences))) * 2 - 1
+        )
+        as_large += int((np.abs(signs @ differences) >= abs(differences.sum())).sum())
+    return (as_large + 1) / (SIGN_FLIPS + 1)

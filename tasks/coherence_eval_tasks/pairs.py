@@ -1,15 +1,12 @@
 """Pairs of an original and its shuffles: training on them, and judging them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from coherence_eval import FloatArray, IntArray, Model, PluginError, Score, Training
-from coherence_eval_tasks.bootstrap import interval, resample_sums, sum_by_source
-
-OUTCOMES = ("wins", "ties", "losses")
+from coherence_eval import FloatArray, IntArray, Model, PluginError, Training
 
 # Scores closer than this share of a document's largest one differ by rounding alone.
 _ROUNDING = 1e-10
@@ -25,15 +22,20 @@ class Shuffled:
 
 
 def as_training(
-    items: Sequence[Shuffled], seed: int, dev: Sequence[Shuffled] = ()
+    items: Sequence[Shuffled],
+    seed: int,
+    dev: Sequence[Shuffled] = (),
+    used: Sequence[int] | None = None,
 ) -> Training[Any]:
+    """Pair each original with its shuffles, or with the first `used` of them."""
     shuffles = np.array([item.shuffles for item in items])
-    originals = np.cumsum(shuffles + 1) - shuffles - 1
-    others = np.delete(np.arange((shuffles + 1).sum()), originals)
+    counts = shuffles if used is None else np.array(used)
+    originals = (np.cumsum(shuffles + 1) - shuffles - 1).repeat(counts)
+    steps = np.concatenate([np.arange(1, count + 1) for count in counts])
     return Training(
         inputs=[item.encoded for item in items],
         sources=[item.source for item in items],
-        pairs=np.stack([originals.repeat(shuffles), others], axis=1),
+        pairs=np.stack([originals, originals + steps], axis=1),
         seed=seed,
         dev=as_training(dev, seed) if dev else None,
     )
@@ -52,43 +54,3 @@ def judge(scores: FloatArray, source: str) -> tuple[int, int, int]:
     noise = _ROUNDING * np.abs(scores).max()
     wins, losses = int((margins > noise).sum()), int((margins < -noise).sum())
     return wins, len(margins) - wins - losses, losses
-
-
-def rates(counts: FloatArray) -> dict[str, FloatArray]:
-    """Return Liu's (4.2) measures of rows of wins, ties and losses. Undefined ones are NaN."""
-    wins, ties, losses = counts.T
-    pairs = wins + ties + losses
-    with np.errstate(invalid="ignore"):
-        return {
-            "accuracy": wins / pairs,
-            "ties": ties / pairs,
-            "precision": wins / (wins + losses),
-            "recall": wins / pairs,
-            "f1": 2 * wins / (pairs + wins + losses),
-        }
-
-
-def pair_scores(
-    outcomes: IntArray,
-    sources: Sequence[str],
-    seed: int,
-    *,
-    task: str,
-    model: str,
-    part: Mapping[str, str | int | float] | None = None,
-) -> Iterator[Score]:
-    """Yield each measure, pooled over the documents' pairs, with its interval."""
-    by_source = sum_by_source(outcomes.astype(np.float64), sources)
-    resampled = rates(resample_sums(by_source, seed))
-    for metric, (value,) in rates(by_source.sum(axis=0, keepdims=True)).items():
-        low, high = interval(resampled[metric]) if len(by_source) > 1 else (None, None)
-        yield Score(
-            task=task,
-            model=model,
-            metric=metric,
-            value=None if np.isnan(value) else float(value),
-            low=low,
-            high=high,
-            n=int(outcomes.sum()),
-            slice=dict(part or {}),
-        )

@@ -3,18 +3,27 @@
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from coherence_eval import CorpusError, Document, Experiment, IntArray, Log, Outcome, Score, Task
-from coherence_eval_tasks.orders import count_shuffles, draw_orders
-from coherence_eval_tasks.pairs import OUTCOMES, Shuffled, as_training, pair_scores, train_and_judge
-from coherence_eval_tasks.splits import Split, cross_validation, has_own_splits, held_out
+from coherence_eval import (
+    Comparison,
+    CorpusError,
+    Document,
+    Experiment,
+    Layer,
+    Log,
+    ModelKey,
+    Outcome,
+    Score,
+)
+from coherence_eval_tasks.bench import Bench, Pairs
+from coherence_eval_tasks.density import density_thirds
+from coherence_eval_tasks.orders import count_shuffles
+from coherence_eval_tasks.split_task import SplitTask
+from coherence_eval_tasks.splits import Split, has_own_splits
 
-MOST_PERMUTATIONS = 1000
 
-
-class Shuffle(Task):
+class Shuffle(SplitTask):
     """How often a model prefers a document to shuffles of its sentences.
 
     Reports accuracy (a tie counts as wrong), ties, precision, recall and F1, with 95% bootstrap
@@ -22,36 +31,30 @@ class Shuffle(Task):
     """
 
     name = "shuffle"
+    defining_options = ("block", "balance_density")
 
-    permutations: int = Field(
-        default=20,
-        ge=1,
-        le=MOST_PERMUTATIONS,
-        description="Distinct shuffles of each document; all of them where there are fewer.",
-    )
     block: int = Field(default=1, ge=1, description="Shuffle runs of this many sentences.")
-    folds: int | None = Field(
-        default=None,
-        ge=2,
-        description="Cross-validate. Default: the corpus's splits, or else a seeded split.",
+    baseline: ModelKey | None = Field(
+        default=None, description="Compare every other model with this one, in a paired test."
     )
-    test_on: tuple[str, ...] = Field(
-        default=("test",),
-        min_length=1,
-        description="Without folds, the splits to score. Use ['dev'] while choosing settings.",
+    balance_density: bool = Field(
+        default=False,
+        description="Train on equally many pairs from each third of relation density.",
     )
 
     @model_validator(mode="after")
-    def _check_test_on(self) -> Self:
-        if self.folds and self.test_on != ("test",):
-            raise ValueError("give `folds` or `test_on`, not both")
-        if "train" in self.test_on:
-            raise ValueError("`test_on` cannot hold the split that the models train on")
+    def _check_baseline(self) -> Self:
+        if self.baseline and self.models and self.baseline not in self.models:
+            raise ValueError(f"the baseline {self.baseline!r} must be among the task's `models`")
         return self
 
-    def describe(self, documents: Sequence[Document], seed: int) -> str:
-        documents = self._shufflable(documents, Log())
-        splits = self._splits(documents, seed, Log())
+    @property
+    def needs(self) -> set[Layer]:  # type: ignore[override]
+        return {"relations"} if self.balance_density else set()
+
+    def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        documents = self._shufflable(documents, log)
+        splits = self.splits(documents, seed, log)
         pairs = [count_shuffles(len(each), self.permutations, self.block) for each in documents]
         tested = sum(pairs[index] for split in splits for index in split.test)
         if self.folds:
@@ -60,25 +63,21 @@ class Shuffle(Task):
         origin = "the corpus's splits" if has_own_splits(documents) else "a seeded split"
         return f"{trained:,} training pairs and {tested:,} test pairs, from {origin}"
 
-    def run(self, experiment: Experiment) -> Iterator[Score | Outcome]:
-        seed = experiment.seed
+    def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison]:
         documents = self._shufflable(experiment.documents, experiment.log)
-        splits = self._splits(documents, seed, experiment.log)
-        orders = [draw_orders(each, self.permutations, seed, self.block) for each in documents]
-        tested = [(documents[index], split.fold) for split in splits for index in split.test]
-        sources = [document.source for document, _ in tested]
+        pairs = Pairs.draw(documents, self.permutations, experiment.seed, self.block)
+        splits = self.splits(documents, experiment.seed, experiment.log)
+        if self.balance_density:
+            thirds = density_thirds(documents, experiment.seed)
+            splits = [balanced(split, pairs, thirds) for split in splits]
+        judged = {}
         for model in experiment.models:
-            outcomes = _evaluate(experiment, model, documents, orders, splits)
-            yield from pair_scores(outcomes, sources, seed, task=experiment.key, model=model)
-            for (document, fold), counts in zip(tested, outcomes.tolist(), strict=True):
-                yield Outcome(
-                    task=experiment.key,
-                    model=model,
-                    document=document.id,
-                    source=document.source,
-                    fold=fold,
-                    values=dict(zip(OUTCOMES, counts, strict=True)),
-                )
+            judged[model] = Bench(experiment, model, pairs).evaluate(splits)
+            yield from judged[model].scores().values()
+            yield from judged[model].outcomes()
+        if self.baseline and self.baseline in judged:
+            baseline = judged.pop(self.baseline)
+            yield from (each.against(baseline) for each in judged.values())
 
     def _shufflable(self, documents: Sequence[Document], log: Log) -> list[Document]:
         for document in documents:
@@ -89,33 +88,13 @@ class Shuffle(Task):
             raise CorpusError(f"no document is longer than one block of {self.block} sentences")
         return kept
 
-    def _splits(self, documents: Sequence[Document], seed: int, log: Log) -> list[Split]:
-        if self.folds:
-            return cross_validation(documents, self.folds, seed)
-        return [held_out(documents, self.test_on, seed, log)]
 
-
-def _evaluate(
-    experiment: Experiment,
-    model: str,
-    documents: Sequence[Document],
-    orders: Sequence[IntArray],
-    splits: Sequence[Split],
-) -> IntArray:
-    """Return the wins, ties and losses of each split's test documents, one split after another."""
-    encodings = experiment.encode(model, documents, orders)
-    items = [
-        Shuffled(document.source, encoded, len(own) - 1)
-        for document, encoded, own in zip(documents, encodings, orders, strict=True)
-    ]
-    rounds = [
-        (
-            experiment.models[model],
-            as_training(
-                [items[i] for i in split.train], experiment.seed, [items[i] for i in split.dev]
-            ),
-            [items[i] for i in split.test],
+def balanced(split: Split, pairs: Pairs, thirds: dict[str, set[int]]) -> Split:
+    """Cut the training side of each third of density down to the smallest one's pairs."""
+    groups = [sorted(third.intersection(split.train)) for third in thirds.values()]
+    size = min(map(pairs.count, groups))
+    if not size:
+        raise CorpusError(
+            "balance_density needs training documents in each third of density, and one has none"
         )
-        for split in splits
-    ]
-    return np.concatenate(experiment.map(train_and_judge, rounds, f"training {model}"))
+    return pairs.limit(split, size, *groups)

@@ -12,12 +12,16 @@ _TRAIN, _DEV, _TEST = 1040, 42, 1079
 
 @dataclass(frozen=True)
 class Split:
-    """Indices into the documents. `fold` counts from 1, and is None without cross-validation."""
+    """Indices into the documents. `fold` counts from 1, and is None without cross-validation.
+
+    `train_pairs` says how many of each training document's pairs to use. Default: all.
+    """
 
     train: Sequence[int]
     dev: Sequence[int]
     test: Sequence[int]
     fold: int | None = None
+    train_pairs: Sequence[int] | None = None
 
 
 def cross_validation(documents: Sequence[Document], folds: int, seed: int) -> list[Split]:
@@ -50,6 +54,7 @@ def held_out(documents: Sequence[Document], test_on: Collection[str], seed: int,
     names = [each.split for each in documents]
     if not has_own_splits(documents):
         names = list(_seeded_names(documents, seed))
+        log.warn("the corpus has no splits and the task no `folds`, so a seeded split is used")
     known = {name for name in names if name}
     for name in ("train", *test_on):
         if name not in known:

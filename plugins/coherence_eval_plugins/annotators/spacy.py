@@ -88,7 +88,7 @@ def _load(model: str) -> "Language":
 
     try:
         return spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
-    except (OSError, ValueError, AttributeError) as error:
+    except (OSError, ValueError, AttributeError, TypeError) as error:
         raise PluginError(f"cannot load the spaCy model {model!r}: {error}") from error
 
 

@@ -16,6 +16,10 @@ class Alignment:
         self._starts, self._ends = starts, ends
         self._first_words = [0, *accumulate(len(sentence.words) for sentence in sentences)]
 
+    def cuts_a_word(self, offset: int) -> bool:
+        word = bisect_right(self._ends, offset)
+        return word < len(self._starts) and self._starts[word] < offset
+
     def spans(self, offsets: Iterable[tuple[int, int]]) -> tuple[Span, ...]:
         """Return the words that the pieces overlap, cut at the ends of sentences."""
         spans = []

@@ -1,19 +1,23 @@
 """Parsing CoNLL-U files."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from sys import intern
 
-from coherence_eval import Sentence, check_sentence_count
-from coherence_eval_plugins.readers.files import fault, read_lines
+from coherence_eval import Chain, Log, Sentence, check_sentence_count
+from coherence_eval_plugins.readers.brackets import Brackets
+from coherence_eval_plugins.text_files import fault, read_lines
 
 _COLUMNS = 10
 _ID, _FORM, _UPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 6, 7, 9
 _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 ) | {"CONJ", "SPACE", "_"}  # The last three: UD version 1, spaCy, and no tag.
+
+_ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*[^|\s])")
 
 Row = list[str]
 
@@ -24,6 +28,7 @@ class ConlluDocument:
 
     comments: dict[str, str] = field(default_factory=dict)
     sentences: list[Sentence] = field(default_factory=list)
+    brackets: Brackets = field(default_factory=Brackets)
 
     @property
     def id(self) -> str | None:
@@ -32,6 +37,12 @@ class ConlluDocument:
     @property
     def genre(self) -> str | None:
         return self.comments.get("meta::genre") or self.comments.get("genre")
+
+    def chains(self, path: Path, name: str, log: Log) -> tuple[Chain, ...] | None:
+        if not (self.brackets.fields or self.brackets.marks):
+            return None
+        self.brackets.fields = self.brackets.fields or ["eid"]
+        return self.brackets.chains(self.sentences, path, name, log)
 
 
 def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
@@ -51,17 +62,37 @@ def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
                     raise fault(path, number, "a blank line must end the sentence before `newdoc`")
                 if document.sentences or document.id:
                     yield document
-                    document = ConlluDocument()
+                    # The names of the fields are given once in a file.
+                    document = ConlluDocument(brackets=Brackets(document.brackets.fields))
+            elif key == "global.Entity":
+                document.brackets.fields = value.strip().split("-")
             if key not in document.comments:
                 document.comments[key] = value.strip()
         elif line.strip():
             raise fault(path, number, f"expected a word line or a # comment, not {line[:40]!r}")
         elif numbers:
             rows = [lines[each - 1].split("\t") for each in numbers]
-            document.sentences.append(_sentence(rows, numbers, path))
+            sentence = _sentence(rows, numbers, path)
+            _note_brackets(rows, numbers, sentence, document)
+            document.sentences.append(sentence)
             check_sentence_count(len(document.sentences), place)
             numbers = []
     yield document
+
+
+def _note_brackets(
+    rows: list[Row], numbers: list[int], sentence: Sentence, document: ConlluDocument
+) -> None:
+    index = len(document.sentences)
+    if len(rows) > len(sentence.words):
+        nodes = [each for each in zip(rows, numbers, strict=True) if "-" not in each[0][_ID]]
+        rows, numbers = [row for row, _ in nodes], [number for _, number in nodes]
+    if len(rows) > len(sentence.words):
+        places = [None if "." in row[_ID] else int(row[_ID]) - 1 for row in rows]
+        document.brackets.with_empty_nodes[index] = places
+    for node, row in enumerate(rows):
+        if "Entity=" in row[_MISC] and (found := _ENTITY.search(row[_MISC])):
+            document.brackets.marks.append((found[1], index, node, numbers[node]))
 
 
 @lru_cache(maxsize=256)
@@ -124,7 +155,7 @@ def _tags(column: tuple[str, ...], lines: list[int], path: Path) -> tuple[str, .
         place = next(i for i, tag in enumerate(column) if tag not in _UNIVERSAL_TAGS)
         problem = f"{column[place]!r} in column 4 is not a Universal POS tag, such as NOUN, or _"
         raise fault(path, lines[place], problem)
-    return None if found == {"_"} else tuple(map(intern, column))
+    return None if 2 * column.count("_") >= len(column) else tuple(map(intern, column))
 
 
 def _heads(column: tuple[str, ...], lines: list[int], path: Path) -> tuple[int, ...] | None:

@@ -1,14 +1,20 @@
 """What the readers of text files share."""
 
+import os
+import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pydantic import Field
 
-from coherence_eval import CorpusError, Encoding, InputPath, Reader, Sentence
+from coherence_eval import Encoding, InputPath, Reader, Sentence
 
-BYTE_ORDER_MARK = "\ufeff"
 MASKED = "the text is masked with underscores"
+
+_SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
+    ("dev", "development", "val", "valid", "validation"), "dev"
+)
 
 
 class FileReader(Reader):
@@ -16,40 +22,20 @@ class FileReader(Reader):
     encoding: Encoding = Field(default="utf-8", description="The encoding of the files.")
 
 
-def read_text(path: Path, encoding: str) -> str:
-    """Return a file's text with `\\n` line ends. A byte-order mark stays, as offsets count it."""
-    try:
-        return path.read_text(encoding=encoding)
-    except OSError as error:
-        raise CorpusError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        line = 1
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object.count(b"\n", 0, error.start)
-        raise fault(
-            path,
-            line,
-            f"the bytes are not {encoding}; set the corpus's `encoding` option, "
-            'for example to "latin-1" or "utf-16"',
-        ) from error
+def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
+    """Return the files at any depth whose lower-cased names match, without hidden ones."""
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        names = [name for name in names if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if fnmatchcase(name.lower(), pattern)]
+    return sorted(found)
 
 
-def read_lines(path: Path, encoding: str) -> list[str]:
-    # Not splitlines(), which also breaks at characters that can stand inside a word.
-    return read_text(path, encoding).removeprefix(BYTE_ORDER_MARK).split("\n")
-
-
-def fault(path: Path, line: int, problem: str) -> CorpusError:
-    return CorpusError(f"{path}, line {line}: {problem}")
-
-
-def visible_files(folder: Path, pattern: str = "**/*") -> list[Path]:
-    """Return the matching files in a fixed order, without hidden ones such as `.DS_Store`."""
-    return sorted(
-        path
-        for path in folder.glob(pattern)
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
-    )
+def split_in_name(*names: str) -> str | None:
+    """Return the split that the first telling name ends in, as in `en_ewt-ud-train`."""
+    endings = (re.split("[-_. ]", name.lower())[-1] for name in names)
+    return next((_SPLITS[ending] for ending in endings if ending in _SPLITS), None)
 
 
 def is_masked(sentences: Sequence[Sentence]) -> bool:

@@ -9,18 +9,10 @@ from pydantic import Field
 from coherence_eval import CorpusError, Document, InputPath, Log, Relation, Sentence
 from coherence_eval_plugins.readers.alignment import Alignment
 from coherence_eval_plugins.readers.conllu_format import parse_conllu
-from coherence_eval_plugins.readers.files import (
-    BYTE_ORDER_MARK,
-    MASKED,
-    FileReader,
-    fault,
-    is_masked,
-    read_lines,
-    read_text,
-    visible_files,
-)
+from coherence_eval_plugins.readers.files import MASKED, FileReader, is_masked, visible_files
 from coherence_eval_plugins.readers.pdtb3_format import parse_pdtb3
 from coherence_eval_plugins.readers.relations import tidy_relations
+from coherence_eval_plugins.text_files import BYTE_ORDER_MARK, fault, read_lines, read_text
 
 _GDTB = Path("rst", "gdtb", "pdtb")
 
@@ -33,7 +25,7 @@ class GumReader(FileReader):
     """
 
     name = "gum"
-    provides = frozenset({"tags", "dependencies", "relations"})
+    provides = frozenset({"tags", "dependencies", "relations", "coreference"})
 
     path: InputPath = Field(description="The folder that holds dep/.")
 
@@ -61,11 +53,14 @@ class GumReader(FileReader):
                 file.stem,
                 tuple(parsed.sentences),
                 relations=relations,
+                chains=parsed.chains(file, file.stem, log),
                 genre=parsed.genre or genre_in_name(file.stem),
                 split=splits.get(file.stem),
             )
         for name in annotations:
             log.skip("annotation file", "no document in dep/ has its name", name)
+        if annotations:
+            log.warn(f"no document in dep/ matches the annotation file {min(annotations.values())}")
 
     def _read_splits(self) -> dict[str, str]:
         path = self.path / "splits.md"

@@ -7,11 +7,12 @@ from pathlib import Path
 from pydantic import Field
 
 from coherence_eval import CorpusError, Document, InputPath, Log
-from coherence_eval_plugins.readers.files import MASKED, is_masked, read_text, visible_files
+from coherence_eval_plugins.readers.files import MASKED, is_masked, visible_files
 from coherence_eval_plugins.readers.gum import genre_in_name
 from coherence_eval_plugins.readers.pdtb3_format import parse_pdtb3
 from coherence_eval_plugins.readers.raw_text import StandOffReader
 from coherence_eval_plugins.readers.relations import tidy_relations
+from coherence_eval_plugins.text_files import read_text
 
 _PART = re.compile(r"_(?:inter|intra)(?=(?:\.txt)?$)")
 _TED_TALK = re.compile(r"(talk_\d+)_([a-z]{2})$")
@@ -48,18 +49,18 @@ class Pdtb3Reader(StandOffReader):
             )
 
     def _annotation_folders(self) -> list[Path]:
-        for depth in range(_DEEPEST_LAYOUT + 1):
-            found = [
-                folder
-                for name in ("gold", "ann")
-                for folder in self.path.glob("*/" * depth + name)
-                if folder.is_dir()
-            ]
-            if found:
-                return sorted(found)
-        raise CorpusError(
-            f"{self.path} has no folder gold/ or ann/; give the folder that holds it as `path`"
+        found = sorted(
+            folder
+            for depth in range(_DEEPEST_LAYOUT + 1)
+            for name in ("gold", "ann")
+            for folder in self.path.glob("*/" * depth + name)
+            if folder.is_dir()
         )
+        if not found:
+            raise CorpusError(
+                f"{self.path} has no folder gold/ or ann/; give the folder that holds it as `path`"
+            )
+        return found
 
     def _read_folder(self, folder: Path, raw_folder: Path, log: Log) -> Iterator[Document]:
         parts_of: dict[Path, list[Path]] = {}

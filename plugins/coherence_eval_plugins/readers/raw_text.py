@@ -9,11 +9,12 @@ from pydantic import Field
 
 from coherence_eval import Sentence
 from coherence_eval_plugins.readers.alignment import Alignment
-from coherence_eval_plugins.readers.files import FileReader, read_text
+from coherence_eval_plugins.readers.files import FileReader
 from coherence_eval_plugins.readers.segmentation import segment
+from coherence_eval_plugins.text_files import read_text
 
 # A byte-order mark, the WSJ's `.START`, or TED-MDB's `talkid:` line and the title under it.
-_HEADER = re.compile(r"\ufeff?\s*(?:\.START\b|talkid:.*\s+.*)?")
+_HEADER = re.compile(r"\ufeff?\s*(?:\.START\b|talkid:.*(?:\s+\S.{0,200}(?<![.\s]) *(?=\n))?)?")
 
 
 class RawText(NamedTuple):

@@ -53,7 +53,7 @@ def segment(
     text: str, language: str | None, place: str, *, split_lines: bool = True
 ) -> tuple[tuple[Sentence, ...], Alignment]:
     """Return the sentences, and where their words lie. A line end always ends a sentence."""
-    tokenizer = _tokenizer(language or "en")
+    tokenizer = _tokenizer(re.split("[-_]", language or "en")[0].lower())
     lines = list(re.finditer(r"\S.*", text))
     check_sentence_count(len(lines), place)
     sentences: list[Sentence] = []

@@ -1,0 +1,75 @@
+"""`sweep`: one model table that expands into a model for each combination of values."""
+
+import json
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from coherence_eval.spec.checker import Checker, Table
+from coherence_eval.spec.overrides import open_component, set_key, split_key
+
+MOST_MODELS = 256
+
+
+class Variant(NamedTuple):
+    """A model's table, and the entry of `[models]` that it came from."""
+
+    entry: str
+    table: Any
+
+
+def expand_sweeps(tables: Table, checker: Checker) -> dict[str, Variant]:
+    """Return every model by its name, such as `ablation[level=2,scope=inter]`."""
+    variants: dict[str, Variant] = {}
+    for entry, table in tables.items():
+        swept = isinstance(table, Mapping) and "sweep" in table
+        for name, own in _expand(entry, dict(table), checker) if swept else [(entry, table)]:
+            if name in variants:
+                checker.fault(f"models.{entry}", f"two models would be called {name!r}")
+            variants[name] = Variant(entry, own)
+    return variants
+
+
+def _expand(entry: str, table: Table, checker: Checker) -> Iterator[tuple[str, Table]]:
+    key = f"models.{entry}.sweep"
+    axes = dict(_axes(checker.table(table.pop("sweep"), key), (), key, checker))
+    size = prod(map(len, axes.values()))
+    if size > MOST_MODELS:
+        checker.fault(key, f"it makes {size:,} models, and the limit is {MOST_MODELS}")
+        return
+    if not axes:
+        checker.fault(key, 'give keys with lists of values, as in { "roles.level" = [1, 2] }')
+        return
+    ends = [path[-1] for path in axes]
+    labels = [path[-1] if ends.count(path[-1]) == 1 else ".".join(path) for path in axes]
+    for values in product(*axes.values()):
+        own = deepcopy(table)
+        # Whole components and presets go first, so that options can then be set inside them.
+        for path, value in sorted(zip(axes, values, strict=True), key=lambda pair: len(pair[0])):
+            open_component(own, list(path), checker)
+            set_key(own, list(path), value, key, checker)
+        choices = (f"{label}={_label(value)}" for label, value in zip(labels, values, strict=True))
+        yield f"{entry}[{','.join(choices)}]", own
+
+
+def _axes(
+    table: Table, above: tuple[str, ...], key: str, checker: Checker
+) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    for name, values in table.items():
+        path = (*above, *(split_key(name) or [name]))
+        if isinstance(values, Mapping):
+            yield from _axes(dict(values), path, key, checker)
+        elif isinstance(values, list | tuple) and values:
+            yield path, list(values)
+        else:
+            checker.fault(f"{key}.{'.'.join(path)}", "expected a list of one or more values")
+
+
+def _label(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "(" + ",".join(f"{key}={_label(each)}" for key, each in value.items()) + ")"
+    if isinstance(value, list | tuple):
+        return "+".join(map(_label, value)) or "none"
+    return value if isinstance(value, str) else json.dumps(value, default=str)

@@ -1,0 +1,71 @@
+"""Reading features that are named like transitions: `class: role -> role`, the class optional."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from coherence_eval import Features, Heatmap
+from coherence_eval_tasks.bench import Bench
+
+Bigrams = dict[tuple[str, str], float]
+
+
+def original_features(bench: Bench) -> list[Features] | None:
+    """Return each document's features, or None for a model whose features are no transitions."""
+    found = [own for item in bench.items if (own := bench.model.features(item.encoded))]
+    if len(found) == len(bench.items) and any(" -> " in n for own in found for n in own.names):
+        return found
+    bench.experiment.log.skip("model", "it has no transitions of its own to show", bench.key)
+    return None
+
+
+def mean_probabilities(documents: Sequence[Features]) -> dict[str, float]:
+    """Average the originals' features. A transition that none of them has is left out."""
+    sums: dict[str, float] = defaultdict(float)
+    for features in documents:
+        for name, value in zip(features.names, features.values[0].tolist(), strict=True):
+            if value:
+                sums[name] += value
+    return {name: total / len(documents) for name, total in sums.items()}
+
+
+def bigrams(values: Mapping[str, float]) -> dict[str, Bigrams]:
+    """Return the transitions of length 2, by their class of entity."""
+    by_class: dict[str, Bigrams] = defaultdict(dict)
+    for name in sorted(values):
+        label, _, transition = name.rpartition(": ")
+        if len(steps := transition.split(" -> ")) == 2:
+            by_class[label][steps[0], steps[1]] = values[name]
+    return by_class
+
+
+def roles_in(names: Iterable[str]) -> list[str]:
+    found = {role for name in names for role in name.rpartition(": ")[2].split(" -> ")}
+    return sorted(found, key=lambda role: (role == "nil", role))
+
+
+def bigram_heatmaps(
+    bench: Bench,
+    title: str,
+    values: Mapping[str, float],
+    roles: list[str],
+    **fields: object,
+) -> Iterator[Heatmap]:
+    for label, own in bigrams(values).items():
+        yield Heatmap.model_validate(
+            {
+                "task": bench.experiment.key,
+                "model": bench.key,
+                "title": with_class(title, label),
+                "row_label": "from",
+                "column_label": "to",
+                "rows": roles,
+                "columns": roles,
+                "values": [[own.get((first, second)) for second in roles] for first in roles],
+                "detail": True,
+                **fields,
+            }
+        )
+
+
+def with_class(title: str, label: str) -> str:
+    return f"{title} ({label} entities)" if label else title
