@@ -42,4 +42,4 @@ test: lint spacy-model
 	$(BIN)/pytest
 
 benchmarks: .venv/installed
-	for name in features command scale; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
+	for name in features command scale ablation; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done

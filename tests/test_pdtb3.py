@@ -104,7 +104,7 @@ def test_offsets_that_do_not_fit_the_text_are_noticed():
     with pytest.raises(
         CorpusError, match="wsj_9901:1, have an argument that starts or ends inside"
     ):
-        read_one(BUT * 10, RAW.replace("Rain", "A heavier rain"))
+        read_one(BUT * 10, RAW.replace("Rain", "Endless torrential rain"))
 
 
 def test_a_missing_raw_file_is_an_error():
