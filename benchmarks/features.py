@@ -4,7 +4,7 @@ import time
 from math import isclose
 
 from benchmarks.common import gum_windows, start
-from coherence_eval.models import build_grid
+from coherence_eval.grid_maker import GridMaker
 from coherence_eval_plugins.extractors.stems import StemmedPos
 from coherence_eval_plugins.featurizers.ngram import Ngram
 from coherence_eval_plugins.roles.discourse import Discourse
@@ -26,7 +26,7 @@ def main() -> None:
         extractor.extract(document)
         plain.entities(document)
 
-    grid_time, grids = timed(lambda d: build_grid(d, extractor.extract(d), roles), documents)
+    grid_time, grids = timed(GridMaker(extractor, roles).make, documents)
     count_time, features = timed(ngram.featurize, grids, orders)
     plain_grid_time, matrices = timed(plain.role_matrix, documents)
     plain_count_time, expected = timed(

@@ -9,6 +9,7 @@ from coherence_eval.components import (
     Extractor,
     FeatureScorer,
     Featurizer,
+    GridScorer,
     Ranker,
     Reader,
     RoleScheme,
@@ -33,6 +34,7 @@ from coherence_eval.errors import (
     PluginError,
     ResultsError,
     SpecError,
+    TrainingError,
     suggest,
 )
 from coherence_eval.exhibits import Heatmap, Plot, Series, Table
@@ -43,9 +45,11 @@ from coherence_eval.hooks import hookimpl
 from coherence_eval.log import Log
 from coherence_eval.models import Model
 from coherence_eval.options import Encoding, InputPath, ModelKey, NameOrFolder
+from coherence_eval.output import write_whole
+from coherence_eval.progress import track
 from coherence_eval.results import Comparison, Outcome, Results, Score
 from coherence_eval.runner import run
-from coherence_eval.training import Ranking, Training
+from coherence_eval.training import Epoch, Ranking, Training
 
 __all__ = [
     "Annotator",
@@ -56,6 +60,7 @@ __all__ = [
     "Document",
     "Encoding",
     "Entity",
+    "Epoch",
     "Experiment",
     "Extractor",
     "FeatureScorer",
@@ -64,6 +69,7 @@ __all__ = [
     "FetchError",
     "FloatArray",
     "Grid",
+    "GridScorer",
     "Heatmap",
     "InputPath",
     "IntArray",
@@ -92,10 +98,13 @@ __all__ = [
     "Table",
     "Task",
     "Training",
+    "TrainingError",
     "check_sentence_count",
     "hookimpl",
     "mean_norm",
     "pair_differences",
     "run",
     "suggest",
+    "track",
+    "write_whole",
 ]

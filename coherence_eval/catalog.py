@@ -37,7 +37,7 @@ class Catalog:
         self._plugin_clashes: list[str] = []
         self.broken: list[str] = []
         self.published: list[Published] = []
-        self.id_prefixes: dict[str, str] = {}
+        self.id_patterns: dict[str, str] = {}
 
     @classmethod
     def installed(cls) -> Self:
@@ -84,7 +84,7 @@ class Catalog:
         ]
         for registry in registries:
             self.published += registry.published
-            self.id_prefixes |= registry.id_prefixes
+            self.id_patterns |= registry.id_patterns
             offers += [Offer(CORPUS, *each, package, version) for each in registry.corpora.items()]
         for offer in offers:
             self._offers.setdefault((offer.kind, offer.name), []).append(offer)

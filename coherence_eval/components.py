@@ -26,6 +26,7 @@ class Component(BaseModel, ABC):
 
     `name` is what a spec calls it. `needs` lists the layers that it reads, and `made_for` is
     the code of the one language that it suits, if any. Those two may be properties.
+    `suits_grids` says whether it can serve a corpus that has ready grids and no text.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -34,6 +35,7 @@ class Component(BaseModel, ABC):
     name: ClassVar[str]
     needs: ClassVar[Set[Layer]] = frozenset()
     made_for: ClassVar[str | None] = None
+    suits_grids: ClassVar[bool] = False
 
     def check(self) -> None:
         """Raise a `CohEvalError` if something that this needs is not installed.
@@ -85,6 +87,10 @@ class Extractor(Component):
     def extract(self, document: Document) -> Iterable[Entity]:
         """Yield the entities. Which they are must not depend on the order of the sentences."""
 
+    def trim(self, grid: Grid) -> Grid:
+        """Return a ready grid without the entities that this would not have yielded."""
+        return grid
+
 
 class RoleScheme(Component):
     """Gives each mention its roles."""
@@ -104,6 +110,7 @@ class Featurizer(Component):
     """Turns a grid into a ranker's input."""
 
     kind = "featurizer"
+    suits_grids = True
 
     gives: ClassVar[type] = Features
     default_ranker: ClassVar[str] = "svm"
@@ -117,6 +124,7 @@ class Ranker(Component):
     """Learns from (better, worse) pairs."""
 
     kind = "ranker"
+    suits_grids = True
 
     takes: ClassVar[type] = Features
 
@@ -133,6 +141,20 @@ class Scorer(Component):
     @abstractmethod
     def score(self, document: Document, orders: IntArray) -> FloatArray:
         """Return a score for each order of the document. Higher is more coherent."""
+
+
+class GridScorer(Component):
+    """A scorer that reads a grid. Its model may name another extractor and other roles."""
+
+    kind = "scorer"
+    suits_grids = True
+
+    default_extractor: ClassVar[str] = "nouns"
+    default_roles: ClassVar[str] = "grammatical"
+
+    @abstractmethod
+    def score(self, grid: Grid, orders: IntArray) -> FloatArray:
+        """Return a score for each order of the grid's rows. Higher is more coherent."""
 
 
 class FeatureScorer(Component):
@@ -152,6 +174,7 @@ class Task(Component):
     """An experiment over any models."""
 
     kind = "task"
+    suits_grids = True
 
     defining_options: ClassVar[tuple[str, ...]] = ()
     """The options that make it another test, so that a published figure must share them."""
@@ -185,6 +208,7 @@ KINDS: tuple[type[Component], ...] = (
     Featurizer,
     Ranker,
     Scorer,
+    GridScorer,
     FeatureScorer,
     Task,
 )

@@ -6,8 +6,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from coherence_eval.errors import CorpusError
+from coherence_eval.grid import Grid
 
-Layer = Literal["tags", "dependencies", "relations", "coreference"]
+TextLayer = Literal["tags", "dependencies", "named-entities", "relations", "coreference"]
+Layer = Literal[TextLayer, "grid"]
 
 MAX_SENTENCES = 100_000
 
@@ -53,7 +55,7 @@ class Sentence:
 
     `spaces` says whether a space follows the word; without it, one always does. `tags` are
     Universal POS tags. `heads` (the head word's index, -1 for the root) and `labels` together
-    are the dependencies.
+    are the dependencies. `types` holds the type of the named entity that a word is in, or "".
     """
 
     words: tuple[str, ...]
@@ -62,9 +64,10 @@ class Sentence:
     tags: tuple[str, ...] | None = None
     heads: tuple[int, ...] | None = None
     labels: tuple[str, ...] | None = None
+    types: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
-        for column in (self.spaces, self.tags, self.heads, self.labels):
+        for column in (self.spaces, self.tags, self.heads, self.labels, self.types):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"{len(self.words)} words, but a column of {len(column)} values")
         if (self.heads is None) != (self.labels is None):
@@ -103,6 +106,10 @@ class Document:
 
     `source` names the text that this one is a piece or a version of, and defaults to `id`.
     Folds, splits and bootstrap samples never part documents that share a source.
+
+    A corpus without text gives a ready `grid`, and each sentence lists its entities as words.
+    `shuffles` are those that come with the corpus: each an order of these sentences or, where no
+    order gives it, a document of its own.
     """
 
     id: str
@@ -110,6 +117,8 @@ class Document:
     _: KW_ONLY
     relations: tuple[Relation, ...] | None = None
     chains: tuple[Chain, ...] | None = None
+    grid: Grid | None = None
+    shuffles: "tuple[tuple[int, ...] | Document, ...]" = ()
     source: str = ""
     genre: str | None = None
     split: str | None = None
@@ -128,16 +137,20 @@ class Document:
         present: dict[Layer, bool] = {
             "tags": all(sentence.tags is not None for sentence in self.sentences),
             "dependencies": all(sentence.heads is not None for sentence in self.sentences),
+            "named-entities": all(sentence.types is not None for sentence in self.sentences),
             "relations": self.relations is not None,
             "coreference": self.chains is not None,
         }
+        if self.grid:
+            proper, types = self.grid.proper is not None, self.grid.types is not None
+            present = {"grid": True, "tags": proper, "named-entities": types}
         return frozenset(layer for layer, found in present.items() if found)
 
     def select(self, indices: Iterable[int]) -> Self:
         """Return the document written with only these sentences, in this order.
 
         Annotations travel with their sentences. A relation that reaches a sentence left out is
-        dropped, and a chain keeps the mentions that remain.
+        dropped, and a chain keeps the mentions that remain. The corpus's shuffles are dropped.
         """
         places = {int(old): new for new, old in enumerate(indices)}
         relations = self.relations and tuple(
@@ -159,7 +172,10 @@ class Document:
             if (kept := [Mention(places[m[0]], *m[1:]) for m in chain.mentions if m[0] in places])
         )
         sentences = tuple(self.sentences[old] for old in places)
-        return replace(self, sentences=sentences, relations=relations, chains=chains)
+        grid = self.grid and self.grid.select(list(places))
+        return replace(
+            self, sentences=sentences, relations=relations, chains=chains, grid=grid, shuffles=()
+        )
 
     def without(self, layers: Collection[Layer]) -> Self:
         """Return the document with these layers taken off."""
@@ -168,9 +184,21 @@ class Document:
             sentences = tuple(replace(sentence, tags=None) for sentence in sentences)
         if "dependencies" in layers:
             sentences = tuple(replace(sentence, heads=None, labels=None) for sentence in sentences)
+        if "named-entities" in layers:
+            sentences = tuple(replace(sentence, types=None) for sentence in sentences)
+        grid = self.grid and replace(
+            self.grid,
+            proper=None if "tags" in layers else self.grid.proper,
+            types=None if "named-entities" in layers else self.grid.types,
+        )
         return replace(
             self,
             sentences=sentences,
+            grid=grid,
+            shuffles=tuple(
+                each.without(layers) if isinstance(each, Document) else each
+                for each in self.shuffles
+            ),
             relations=None if "relations" in layers else self.relations,
             chains=None if "coreference" in layers else self.chains,
         )
@@ -192,13 +220,18 @@ def content_hash(documents: Iterable[Document]) -> str:
         parts = [repr((document.id, document.source, document.genre, document.split))]
         for sentence in document.sentences:
             parts += (sentence.text, *sentence.words, *(sentence.tags or ()))
-            parts += (*(sentence.labels or ()), repr(sentence.heads))
+            parts += (*(sentence.labels or ()), repr(sentence.heads), *(sentence.types or ()))
         for relation in document.relations or ():
             arguments = (relation.arg1, relation.arg2, relation.connective)
             parts += (relation.type, *relation.senses)
             parts += (repr([tuple(span) for span in spans]) for spans in arguments)
         for chain in document.chains or ():
             parts += (chain.antecedent, repr(list(map(tuple, chain.mentions))))
+        if grid := document.grid:
+            cells = (grid.rows.tolist(), grid.contents.tolist(), grid.role_sets)
+            parts.append(repr((*cells, grid.proper, grid.types)))
+        for each in document.shuffles:
+            parts.append(content_hash([each]) if isinstance(each, Document) else repr(each))
         digest.update("\0".join(parts).encode(errors="surrogatepass"))
     return digest.hexdigest()
 

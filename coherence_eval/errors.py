@@ -40,6 +40,10 @@ class PluginError(CohEvalError):
     """A plugin is broken, clashes with another, or lacks something that it needs."""
 
 
+class TrainingError(CohEvalError):
+    """A training cannot go on."""
+
+
 class FetchError(CohEvalError):
     """A registry entry cannot be downloaded or verified."""
 

@@ -19,10 +19,13 @@ class Exhibit(Record):
 
 
 class Table(Exhibit):
+    """With `plot`, each row is also a line through parallel axes, coloured by its last value."""
+
     kind: Literal["table"] = "table"
     columns: list[str]
     rows: list[list[str | int | float | None]]
     decimals: int = 2
+    plot: Literal["parallel"] | None = None
 
 
 class Heatmap(Exhibit):

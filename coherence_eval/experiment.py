@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from coherence_eval.arrays import IntArray
@@ -16,13 +17,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment:
-    """The documents, already annotated, and the models. `key` is the task's key in the spec."""
+    """The documents, already annotated, and the models. `key` is the task's key in the spec.
+
+    A task passes `checkpoints` on in each `Training`.
+    """
 
     key: str
     documents: Sequence[Document]
     models: Mapping[str, Model]
     seed: int
     log: Log
+    checkpoints: Path
     _workers: Workers
 
     def map(

@@ -1,10 +1,12 @@
 """The grid: sentences by entities, with a set of roles in each cell."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coherence_eval.arrays import IntArray
 
@@ -15,6 +17,9 @@ class Grid:
 
     Filled cell `i` lies in sentence `rows[i]` and entity `columns[i]`, and holds the roles
     `role_sets[contents[i]]`. Cells are sorted by column, then by row.
+
+    `proper` says whether each entity has a proper mention, and `types` gives its type of named
+    entity, or "". They are there for a component that needs `tags` and `named-entities`.
     """
 
     height: int
@@ -24,6 +29,8 @@ class Grid:
     columns: IntArray
     contents: IntArray
     role_sets: tuple[tuple[str, ...], ...]
+    proper: tuple[bool, ...] | None = None
+    types: tuple[str, ...] | None = None
 
     @classmethod
     def from_columns(
@@ -62,3 +69,33 @@ class Grid:
         for cell in range(*np.searchsorted(self.columns, [index, index + 1])):
             cells[self.rows[cell]] = self.role_sets[self.contents[cell]]
         return cells
+
+    def keep(self, wanted: NDArray[np.bool_]) -> Self:
+        """Return the grid of the entities for which `wanted` is true."""
+        cells = wanted[self.columns]
+        return replace(
+            self,
+            entities=tuple(compress(self.entities, wanted)),
+            frequencies=self.frequencies[wanted],
+            rows=self.rows[cells],
+            columns=(wanted.cumsum() - 1)[self.columns[cells]],
+            contents=self.contents[cells],
+            proper=self.proper and tuple(compress(self.proper, wanted)),
+            types=self.types and tuple(compress(self.types, wanted)),
+        )
+
+    def select(self, rows: Sequence[int]) -> Self:
+        """Return the grid of these rows, in this order. Frequencies then count filled cells."""
+        places = np.full(self.height, -1)
+        places[list(rows)] = np.arange(len(rows))
+        cells = np.flatnonzero(places[self.rows] >= 0)
+        cells = cells[np.lexsort((places[self.rows[cells]], self.columns[cells]))]
+        frequencies = np.bincount(self.columns[cells], minlength=len(self.entities))
+        return replace(
+            self,
+            height=len(rows),
+            frequencies=frequencies,
+            rows=places[self.rows[cells]],
+            columns=self.columns[cells],
+            contents=self.contents[cells],
+        ).keep(frequencies > 0)

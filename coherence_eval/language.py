@@ -34,6 +34,8 @@ def warn_of_languages(
 
 
 def _is_not_in(language: str, document: Document) -> bool:
+    if document.grid:
+        return False
     if document.language:
         return re.split("[-_]", document.language.lower())[0] != language
     every_word = chain.from_iterable(sentence.words for sentence in document.sentences)

@@ -1,8 +1,7 @@
 """Models: components put together into something that a task can train and ask for scores."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,18 +9,17 @@ import numpy as np
 from coherence_eval.arrays import FloatArray, IntArray
 from coherence_eval.components import (
     Component,
-    Extractor,
     FeatureScorer,
     Featurizer,
+    GridScorer,
     Ranker,
-    RoleScheme,
     Scorer,
 )
-from coherence_eval.documents import Document, Entity, Layer
+from coherence_eval.documents import Document, Layer
 from coherence_eval.errors import PluginError
 from coherence_eval.features import Features
 from coherence_eval.grid import Grid
-from coherence_eval.shared_entities import SharedEntities
+from coherence_eval.grid_maker import GridMaker
 from coherence_eval.training import Input, Ranking, Training
 
 
@@ -42,10 +40,7 @@ class Model(ABC):
 
     @abstractmethod
     def fit(self, training: Training[Any]) -> Ranking[Any]:
-        """Learn from encoded documents, and return what scores them.
-
-        A linear ranking also has `weights`, by the names of the features.
-        """
+        """Learn from encoded documents, and return what scores them."""
 
     def grid(self, document: Document) -> Grid | None:
         """Return the document's grid, if the model has exactly one."""
@@ -56,41 +51,22 @@ class Model(ABC):
         return encoded if isinstance(encoded, Features) else None
 
 
-def build_grid(document: Document, entities: Iterable[Entity], scheme: RoleScheme) -> Grid:
-    """Fill a document's grid. Columns go by name, as first-mention order would leak the answer."""
-    entities = sorted(entities, key=lambda entity: entity.name)
-    mentions = [mention for entity in entities for mention in entity.mentions]
-    roles = iter(scheme.assign(document, mentions))
-    columns = []
-    for entity in entities:
-        cells: dict[int, frozenset[str]] = {}
-        for mention in entity.mentions:
-            row = mention.sentence
-            cells[row] = scheme.merge(cells[row], next(roles)) if row in cells else next(roles)
-        columns.append(cells)
-    return Grid.from_columns(
-        len(document),
-        [entity.name for entity in entities],
-        [len(entity.mentions) for entity in entities],
-        columns,
-    )
+@dataclass(frozen=True)
+class OnGrid(Model):
+    maker: GridMaker
+
+    def grid(self, document: Document) -> Grid:
+        return self.maker.make(document)
 
 
 @dataclass(frozen=True)
-class GridModel(Model):
-    extractor: Extractor
-    roles: RoleScheme
+class GridModel(OnGrid):
     featurizer: Featurizer
     ranker: Ranker
-    shared: SharedEntities | None = field(default=None, compare=False)
 
     @property
     def components(self) -> tuple[Component, ...]:
-        return (self.extractor, self.roles, self.featurizer, self.ranker)
-
-    def grid(self, document: Document) -> Grid:
-        extract = self.shared.extract if self.shared else self.extractor.extract
-        return build_grid(document, extract(document), self.roles)
+        return (self.maker.extractor, self.maker.roles, self.featurizer, self.ranker)
 
     def encode(self, document: Document, orders: IntArray) -> Any:
         encoded = self.featurizer.featurize(self.grid(document), orders)
@@ -100,10 +76,18 @@ class GridModel(Model):
         return self.ranker.fit(training)
 
 
-@dataclass(frozen=True)
-class ScorerModel(Model):
+class _Untrained(Model):
     """A scorer's score is its one feature, so that it can be combined like any other model."""
 
+    def fit(self, training: Training[Features]) -> Ranking[Features]:
+        return self
+
+    def score(self, item: Features) -> FloatArray:
+        return item.values[:, 0]
+
+
+@dataclass(frozen=True)
+class ScorerModel(_Untrained):
     scorer: Scorer
 
     @property
@@ -111,15 +95,20 @@ class ScorerModel(Model):
         return (self.scorer,)
 
     def encode(self, document: Document, orders: IntArray) -> Features:
-        scores = np.asarray(self.scorer.score(document, orders), dtype=np.float64)
-        encoded = Features((self.scorer.name,), scores.reshape(-1, 1))
-        return _one_row_each(encoded, orders, self.scorer, document)
+        return _as_feature(self.scorer.score(document, orders), orders, self.scorer, document)
 
-    def fit(self, training: Training[Features]) -> Ranking[Features]:
-        return self
 
-    def score(self, item: Features) -> FloatArray:
-        return item.values[:, 0]
+@dataclass(frozen=True)
+class GridScorerModel(OnGrid, _Untrained):
+    scorer: GridScorer
+
+    @property
+    def components(self) -> tuple[Component, ...]:
+        return (self.maker.extractor, self.maker.roles, self.scorer)
+
+    def encode(self, document: Document, orders: IntArray) -> Features:
+        scores = self.scorer.score(self.grid(document), orders)
+        return _as_feature(scores, orders, self.scorer, document)
 
 
 @dataclass(frozen=True)
@@ -137,6 +126,13 @@ class FeatureModel(Model):
 
     def fit(self, training: Training[Any]) -> Ranking[Any]:
         return self.ranker.fit(training)
+
+
+def _as_feature(
+    scores: FloatArray, orders: IntArray, scorer: Component, document: Document
+) -> Features:
+    encoded = Features((scorer.name,), np.asarray(scores, dtype=np.float64).reshape(-1, 1))
+    return _one_row_each(encoded, orders, scorer, document)
 
 
 def _one_row_each(encoded: Input, orders: IntArray, maker: Component, document: Document) -> Input:

@@ -1,7 +1,7 @@
 """The steps between a spec and its tasks, which `run`, `check` and `grid` share."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from coherence_eval.components import Annotator, Component
@@ -103,7 +103,14 @@ def _having(layers: Set[Layer], documents: Sequence[Document], log: Log) -> list
 
 def _annotate(annotator: Annotator, documents: Sequence[Document]) -> tuple[list[Document], Log]:
     log = Log(quiet=True)
-    annotated = list(annotator.annotate(documents, log))
-    if [each.id for each in annotated] != [each.id for each in documents]:
+    shuffles = [each for own in documents for each in own.shuffles if isinstance(each, Document)]
+    annotated = list(annotator.annotate([*documents, *shuffles], log))
+    if [each.id for each in annotated] != [each.id for each in [*documents, *shuffles]]:
         raise PluginError(f"the annotator {annotator.name!r} must yield every document, in order")
-    return annotated, log
+    done = iter(annotated[len(documents) :])
+    return [
+        replace(
+            new, shuffles=tuple(next(done) if isinstance(s, Document) else s for s in old.shuffles)
+        )
+        for old, new in zip(documents, annotated, strict=False)
+    ], log

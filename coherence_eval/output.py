@@ -18,13 +18,13 @@ def prepare_folder(folder: Path) -> None:
         ) from error
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside `path`, then rename. A failure leaves the earlier file as it was."""
     try:
         with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
             draft = Path(scratch, path.name)
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

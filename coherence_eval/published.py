@@ -1,6 +1,7 @@
 """Finding the published figures that belong beside a run's scores."""
 
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from coherence_eval.components import Task
@@ -21,8 +22,8 @@ def quote_published(
     for figure in spec.catalog.published:
         tasks = [key for key, task in spec.tasks.items() if _is_same_test(task, figure)]
         model = builder.build(figure.model, "") if figure.model and tasks else None
-        prefix = spec.catalog.id_prefixes.get(figure.corpus)
-        same_texts = prefix is not None and all(each.startswith(prefix) for each in sources)
+        pattern = spec.catalog.id_patterns.get(figure.corpus, "")
+        same_texts = bool(model) and all(fnmatchcase(each, pattern) for each in sources)
         for score in scores if model else ():
             if (
                 score.task in tasks

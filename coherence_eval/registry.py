@@ -61,10 +61,10 @@ class Published(Record):
 
 
 class Registry(Record):
-    """`id_prefixes` says how the document ids of each published corpus start."""
+    """`id_patterns` holds a shell pattern for the lower-cased ids of each published corpus."""
 
     schema_version: Literal[1] = 1
-    id_prefixes: dict[str, str] = Field(default_factory=dict)
+    id_patterns: dict[str, str] = Field(default_factory=dict)
     corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
     published: list[Published] = Field(default_factory=list)
 

@@ -63,5 +63,9 @@ class _OrderByOrder:
     def weights(self) -> Any:
         return getattr(self.ranking, "weights", None)
 
+    @property
+    def history(self) -> Any:
+        return getattr(self.ranking, "history", ())
+
     def score(self, item: Reparsed) -> FloatArray:
         return np.concatenate([self.ranking.score(version) for version in item.versions])

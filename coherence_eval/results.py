@@ -13,6 +13,8 @@ from coherence_eval.records import Protocol, Record
 
 SCHEMA_VERSION = 1
 
+RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
+
 
 class Row(Record):
     """What a task reports. `task` and `model` are keys of the spec; `slice` names a part."""

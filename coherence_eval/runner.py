@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from coherence_eval.cache import cache_folder
 from coherence_eval.catalog import Catalog
 from coherence_eval.documents import Document, content_hash
 from coherence_eval.exhibits import Heatmap, Plot, Table
@@ -18,6 +19,7 @@ from coherence_eval.records import PROTOCOL_NOTES
 from coherence_eval.report import write_report
 from coherence_eval.results import Comparison, Data, Outcome, Results, Score
 from coherence_eval.spec import Spec, SpecSource, load_spec
+from coherence_eval.sweep_exhibits import sweep_exhibits
 from coherence_eval.task_runs import TaskRuns
 from coherence_eval.workers import Workers
 
@@ -28,26 +30,29 @@ def run(
     out: str | os.PathLike[str] | None = None,
     overrides: Mapping[str, Any] | None = None,
     jobs: int = 1,
+    cache: bool = True,
 ) -> Results:
     """Run a spec, given as the path of a TOML file or as a mapping, and return its results.
 
     With `out`, results.json and report.html are written to that folder. `overrides` maps dotted
     keys to values, as `--set` does. `jobs` is the number of processes, or -1 for one on each
-    core; it changes no score. A mistake in the spec or the corpus raises a `CohEvalError`.
+    core; it changes no score. Without `cache`, no earlier training is resumed, and none is kept.
+    A mistake in the spec or the corpus raises a `CohEvalError`.
     """
     if jobs < 1 and jobs != -1:
         raise ValueError(f"jobs must be 1 or more, or -1 for all cores, not {jobs}")
     loaded = load_spec(spec, Catalog.installed(), overrides)
     if out is not None:
         prepare_folder(Path(out))
-    results = run_spec(loaded, Workers(jobs))
+    with cache_folder(lasting=cache) as folder:
+        results = run_spec(loaded, Workers(jobs), folder / "checkpoints")
     if out is not None:
         results.save(Path(out, "results.json"))
         write_report(results, Path(out))
     return results
 
 
-def run_spec(spec: Spec, workers: Workers) -> Results:
+def run_spec(spec: Spec, workers: Workers, checkpoints: Path) -> Results:
     corpus = OpenCorpus.read(spec)
     if corpus.plan.annotators:
         # Annotation is slow, so a task that cannot run says so first.
@@ -55,10 +60,11 @@ def run_spec(spec: Spec, workers: Workers) -> Results:
     windows = corpus.cut(corpus.annotate(corpus.documents, workers), corpus.log)
     corpus.describe_tasks(windows, corpus.log)
 
-    runs = TaskRuns(corpus, windows, workers)
+    runs = TaskRuns(corpus, windows, workers, checkpoints)
     rows = [row for key in spec.tasks for row in runs.run(key)]
     scores = [row for row in rows if isinstance(row, Score)]
     exhibits = [row for row in rows if isinstance(row, Table | Heatmap | Plot)]
+    exhibits += sweep_exhibits(spec.variants, scores)
     used = [*scores, *exhibits]
     retained = dict.fromkeys(row.task for row in used if row.protocol == "retained")
     return Results(

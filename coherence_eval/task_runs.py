@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from coherence_eval.components import Task
 from coherence_eval.documents import Document
@@ -23,6 +24,7 @@ class TaskRuns:
     corpus: OpenCorpus
     documents: Sequence[Document]
     workers: Workers
+    checkpoints: Path
     _probed: dict[str, Score] = field(default_factory=dict)
 
     def run(self, key: str) -> Iterator[Row | Exhibit]:
@@ -67,5 +69,6 @@ class TaskRuns:
             models=models,
             seed=self.corpus.spec.seed,
             log=log,
+            checkpoints=self.checkpoints,
             _workers=workers,
         )

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from pathlib import Path
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from coherence_eval.arrays import FloatArray, IntArray
 
@@ -17,7 +18,8 @@ class Training(Generic[Input]):
 
     Each input holds one row for each order of one document, whose source is in `sources`.
     Rows are numbered straight through all inputs, and each of `pairs` is (better row, worse row).
-    `dev` holds pairs for early stopping, where the split has any.
+    `dev` holds pairs for early stopping, where the split has any. A ranker may keep its
+    progress in the folder `checkpoints`, which all runs share.
     """
 
     inputs: Sequence[Input]
@@ -25,6 +27,7 @@ class Training(Generic[Input]):
     pairs: IntArray
     seed: int = 0
     dev: "Training[Input] | None" = None
+    checkpoints: Path | None = None
 
     def expand(self, convert: Callable[[Input], Sequence[Other]]) -> "Training[Other]":
         """Replace each input with one or more that hold the same rows."""
@@ -35,11 +38,20 @@ class Training(Generic[Input]):
             pairs=self.pairs,
             seed=self.seed,
             dev=self.dev.expand(convert) if self.dev else None,
+            checkpoints=self.checkpoints,
         )
 
 
+class Epoch(NamedTuple):
+    """How a training stood after a pass over its pairs. Without dev pairs, those two are None."""
+
+    train_loss: float
+    dev_loss: float | None
+    dev_accuracy: float | None
+
+
 class Ranking(Protocol[Input_contra]):
-    """A trained ranker."""
+    """A trained ranker. It may also have `weights` by feature name, or a `history` of epochs."""
 
     def score(self, item: Input_contra, /) -> FloatArray:
         """Return a score for each row. Higher is more coherent; equal rows score the same."""

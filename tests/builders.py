@@ -1,6 +1,7 @@
 """Small documents, files and specs for the tests. Every text here is invented."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,18 @@ def random_document(seed, most_sentences=9):
 def random_orders(size, seed, count=5):
     rng = np.random.default_rng(seed)
     return np.array([np.arange(size), *(rng.permutation(size) for _ in range(count))])
+
+
+def written_in(document, order):
+    """Write the document out in this order, without the code under test."""
+    order = list(order)
+
+    def moved(spans):
+        return tuple(sorted(Span(order.index(s), start, end) for s, start, end in spans))
+
+    relations = [replace(r, arg1=moved(r.arg1), arg2=moved(r.arg2)) for r in document.relations]
+    sentences = tuple(document.sentences[old] for old in order)
+    return Document("rewritten", sentences, relations=tuple(reversed(relations)))
 
 
 def nouns(*sentences, **fields):

@@ -31,6 +31,16 @@ def litbank():
 
 
 @pytest.fixture(scope="session")
+def wsj_grids():
+    return _shared("wsj-grids")
+
+
+@pytest.fixture(scope="session")
+def accidents():
+    return _shared("accidents")
+
+
+@pytest.fixture(scope="session")
 def spacy_model():
     if not find_spec("en_core_web_sm"):
         pytest.skip("needs en_core_web_sm; `make spacy-model` gets it")
@@ -40,6 +50,7 @@ def spacy_model():
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COH_EVAL_DATA", str(tmp_path / "fetched"))
+    monkeypatch.setenv("COH_EVAL_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from coherence_eval import Document, Grid, Relation, Span
+from coherence_eval import Grid, Relation, Span
 from coherence_eval_plugins.featurizers import transitions
 from coherence_eval_plugins.featurizers.ngram import Ngram
 from coherence_eval_tasks.pairs import Shuffled, as_training
 from tests import plain
-from tests.builders import build_model, nouns, random_document, random_orders, rows_of
+from tests.builders import build_model, nouns, random_document, random_orders, rows_of, written_in
 
 THREE_ROLES = "Comp.Arg2 Temp.Arg1 Exp.Arg1"
 AS_WRITTEN = np.array([[0, 1, 2, 3]])
+SCORERS = ["leak-probe", "entity-graph"]
 PRESETS = ["entity-grid", "lin2011", "lin2011-combined", "liu2024", "liu2024-inter"]
 
 
@@ -79,19 +80,9 @@ def test_paths_for_long_documents_equal_plain(seed, monkeypatch):
     assert_equals_plain(seed, most_sentences=40)
 
 
-def written_in(document, order):
-    """Write the document out in this order, without the code under test."""
-    order = list(order)
-
-    def moved(spans):
-        return tuple(sorted(Span(order.index(s), start, end) for s, start, end in spans))
-
-    relations = [replace(r, arg1=moved(r.arg1), arg2=moved(r.arg2)) for r in document.relations]
-    sentences = tuple(document.sentences[old] for old in order)
-    return Document("rewritten", sentences, relations=tuple(reversed(relations)))
-
-
-@pytest.mark.parametrize("table", [*({"preset": p} for p in PRESETS), {"scorer": "leak-probe"}])
+@pytest.mark.parametrize(
+    "table", [*({"preset": p} for p in PRESETS), *({"scorer": s} for s in SCORERS)]
+)
 def test_scoring_an_order_equals_scoring_a_document_written_in_it(table):
     model = build_model(**table)
     documents = [random_document(seed) for seed in range(60)]

@@ -8,16 +8,19 @@ import click
 import numpy as np
 from rich.cells import cell_len
 
+from coherence_eval.brown import as_brown, brown_file_name
 from coherence_eval.catalog import Catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
-from coherence_eval.cli.terminal import console, print_table, say
+from coherence_eval.cli.terminal import console, print_skipped, print_table, say
 from coherence_eval.combined import CombinedModel
 from coherence_eval.documents import Document
 from coherence_eval.errors import CohEvalError, suggest
 from coherence_eval.grid import Grid
 from coherence_eval.log import Log
-from coherence_eval.models import GridModel
+from coherence_eval.models import OnGrid
 from coherence_eval.open_corpus import OpenCorpus
+from coherence_eval.output import prepare_folder, write_whole
+from coherence_eval.progress import track
 from coherence_eval.spec import Spec, load_spec
 from coherence_eval.workers import Workers
 
@@ -30,6 +33,11 @@ _RULE_AND_PADDING = 3
 @click.option("--model", help="A model of the spec.  [default: each different grid]")
 @click.option("--entity", "entities", multiple=True, help="Show this column. Repeatable.")
 @click.option("--all", "every", is_flag=True, help="Show all columns, not only the fullest.")
+@click.option(
+    "--export",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write whole grids to this folder in the Brown format: DOCUMENT's, or else all.",
+)
 @set_option
 def grid(
     spec: Path,
@@ -37,6 +45,7 @@ def grid(
     model: str | None,
     entities: tuple[str, ...],
     every: bool,
+    export: Path | None,
     overrides: dict[str, Any],
 ) -> None:
     """Show a document's matrix: a row for each sentence, a column for each entity.
@@ -45,10 +54,18 @@ def grid(
     """
     loaded = load_spec(spec, Catalog.installed(), overrides, with_tasks=False)
     models = _grid_models(loaded, model)
+    if export:
+        if len(models) > 1:
+            raise CohEvalError(f"choose the grid to export with --model: {', '.join(models)}")
+        _export(next(iter(models.values())), OpenCorpus.read(loaded), document, export)
+        return
     chosen = _find_document(OpenCorpus.read(loaded), document)
     for name, each in models.items():
         matrix = each.grid(chosen)
-        say(f"{chosen.id}, model {name} ({each.extractor.name} x {each.roles.name})", "bold")
+        say(
+            f"{chosen.id}, model {name} ({each.maker.extractor.name} x {each.maker.roles.name})",
+            "bold",
+        )
         columns = _named_columns(matrix, entities) if entities else _fullest_first(matrix)
         pages = list(_pages(matrix, columns))
         if not (every or entities):
@@ -61,17 +78,29 @@ def grid(
     print_table(["", ""], [[f"S{i}", each.text] for i, each in enumerate(chosen.sentences, 1)])
 
 
-def _grid_models(spec: Spec, name: str | None) -> dict[str, GridModel]:
+def _export(model: OnGrid, corpus: OpenCorpus, wanted: str | None, folder: Path) -> None:
+    prepare_folder(folder)
+    if wanted is None:
+        documents = corpus.cut(corpus.annotate(corpus.documents, Workers()), corpus.log)
+    else:
+        documents = [_find_document(corpus, wanted)]
+    for document in track(documents, "Exporting", len(documents)):
+        write_whole(folder / brown_file_name(document.id), as_brown(model.grid(document)))
+    say(f"Wrote {len(documents):,} grid{'s' * (len(documents) > 1)} to {folder}")
+    print_skipped([] if wanted else corpus.log.skipped)
+
+
+def _grid_models(spec: Spec, name: str | None) -> dict[str, OnGrid]:
     if name is not None and name not in spec.models:
         raise CohEvalError(f"the spec has no model {name!r}; {suggest(name, spec.models)}")
-    distinct: dict[str, tuple[str, GridModel]] = {}
+    distinct: dict[str, tuple[str, OnGrid]] = {}
     for key in [name] if name else spec.models:
         model = spec.models[key]
         parts = model.parts if isinstance(model, CombinedModel) else (model,)
         for number, part in enumerate(parts, 1):
-            if isinstance(part, GridModel):
+            if isinstance(part, OnGrid):
                 label = f"{key}, part {number}" if len(parts) > 1 else key
-                distinct.setdefault(repr((part.extractor, part.roles)), (label, part))
+                distinct.setdefault(repr((part.maker.extractor, part.maker.roles)), (label, part))
     if not distinct:
         raise CohEvalError("a scorer has no grid; choose a model with an extractor and roles")
     return dict(distinct.values())

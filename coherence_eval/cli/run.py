@@ -35,11 +35,10 @@ def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
 @click.option(
     "--no-cache",
     is_flag=True,
-    expose_value=False,
-    help="Compute everything afresh, as every run does at present.",
+    help="Train afresh: resume from no checkpoint, and keep none.",
 )
-def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int) -> None:
+def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int, no_cache: bool) -> None:
     """Run a spec, print its scores, and write its results and report."""
     out = out or Path("results", spec.stem)
-    print_results(runner.run(spec, out=out, overrides=overrides, jobs=jobs))
+    print_results(runner.run(spec, out=out, overrides=overrides, jobs=jobs, cache=not no_cache))
     click.echo(printable(f"\nWrote {out / 'results.json'} and {out / 'report.html'}"), err=True)

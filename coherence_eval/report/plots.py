@@ -12,11 +12,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from coherence_eval.exhibits import Heatmap, Plot
+from coherence_eval.exhibits import Heatmap, Plot, Table
 from coherence_eval.printable import printable
-from coherence_eval.report.sheets import RATES
-from coherence_eval.results import Quoted, Score
+from coherence_eval.results import RATES, Quoted, Score
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -34,6 +34,8 @@ _STYLE: dict[Any, Any] = {
     "text.usetex": False,
 }
 _MOST_LABELLED_ROWS = 20
+_THIRDS = (("high", _COLOURS[0]), ("middle", _COLOURS[2]), ("low", _COLOURS[1]))
+_LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
 
 
 @contextmanager
@@ -101,9 +103,41 @@ def draw_plot(plot: Plot) -> str:
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")
             axes.minorticks_off()
+        if all(x == round(x) for series in plot.series for x in series.x):
+            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axes.set(xlabel=printable(plot.x_label), ylabel=printable(plot.y_label))
         names = [printable(series.name) for series in plot.series]
-        axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+        across = 3 if max(map(len, names), default=0) < 20 else 1
+        axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=across)
+        return _svg(axes)
+
+
+def draw_parallel(table: Table) -> str:
+    rows = sorted(table.rows, key=lambda row: float(row[-1] or 0))
+    *options, figures = zip(*rows, strict=True)
+    with _drawing(1.1 * len(table.columns), 2.8) as axes:
+        heights = []
+        for x, values in enumerate([*options, figures]):
+            if x < len(options):
+                steps = sorted(set(values))
+                own = [(steps.index(each) + 0.5) / len(steps) for each in values]
+                # Lines that share a value fan out a little, or they would hide each other.
+                heights.append(np.array(own) + np.linspace(-0.02, 0.02, len(rows)))
+                labels = {y: printable(str(each)) for y, each in zip(own, values, strict=True)}
+            else:
+                heights.append(np.interp(values, [values[0], values[-1]], [0.05, 0.95]))
+                labels = {heights[-1][i]: f"{values[i]:.{table.decimals}f}" for i in (0, -1)}
+            axes.axvline(x, color="#999999", linewidth=0.8)
+            for y, text in labels.items():
+                axes.text(x + 0.04, y, text, va="center", bbox=_LABEL_BOX)
+        lines = {}
+        for rank, line in enumerate(np.transpose(heights)):
+            name, colour = _THIRDS[3 * (len(rows) - 1 - rank) // len(rows)]
+            (lines[name],) = axes.plot(line, color=colour, alpha=0.8, linewidth=1.2)
+        axes.set_xticks(range(len(table.columns)), list(map(printable, table.columns)))
+        axes.set(yticks=[], ylim=(0, 1))
+        axes.spines[:].set_visible(False)
+        axes.legend(lines.values(), lines, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
         return _svg(axes)
 
 

@@ -90,7 +90,7 @@ def _items(results: Results, task: str) -> Iterator[Item]:
     if quoted:
         sheet = sheets.published_sheet(quoted, scores)
         note = "Where the corpus or the protocol differs, the two figures measure different things."
-        yield Item(sheet.title, sheet, note=note, printed=False)
+        yield Item(sheet.title, sheet, note=note, printed=not all(q.corpus_differs for q in quoted))
     if sliced := [score for score in scores if score.slice]:
         sheet = sheets.slice_sheet(sliced)
         alone = not (exhibits or headline)
@@ -102,11 +102,13 @@ def _exhibit_item(exhibit: Table | Heatmap | Plot, *, opened: bool) -> Item:
     return Item(
         title=f"{exhibit.title} [{about}]" if about else exhibit.title,
         sheet=None if isinstance(exhibit, Plot) else sheets.exhibit_sheet(exhibit),
-        draw=None if isinstance(exhibit, Table) else partial(_draw_exhibit, exhibit),
+        draw=None
+        if isinstance(exhibit, Table) and not exhibit.plot
+        else partial(_draw_exhibit, exhibit),
         note=exhibit.note,
         detail=exhibit.detail,
         opened=opened,
-        printed=not exhibit.detail,
+        printed=not (exhibit.detail or (isinstance(exhibit, Table) and exhibit.plot)),
         shows_sheet=isinstance(exhibit, Table),
         file_name=f"{exhibit.model or ''} {exhibit.title}",
     )
@@ -118,7 +120,9 @@ def _draw_scores(scores: list[Score], quoted: list[Quoted]) -> str:
     return plots.draw_scores(scores, quoted)
 
 
-def _draw_exhibit(exhibit: Heatmap | Plot) -> str:
+def _draw_exhibit(exhibit: Table | Heatmap | Plot) -> str:
     from coherence_eval.report import plots
 
+    if isinstance(exhibit, Table):
+        return plots.draw_parallel(exhibit)
     return plots.draw_plot(exhibit) if isinstance(exhibit, Plot) else plots.draw_heatmap(exhibit)

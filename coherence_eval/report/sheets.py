@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coherence_eval.exhibits import Heatmap, Table
-from coherence_eval.results import Comparison, Quoted, Row, Score
-
-RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
+from coherence_eval.results import RATES, Comparison, Quoted, Row, Score
 
 # Recall equals accuracy wherever both are reported. It stays in results.json and the CSV.
 _REPEATS = {"recall": "accuracy"}
@@ -92,6 +90,7 @@ def published_sheet(quoted: Sequence[Quoted], scores: Sequence[Score]) -> Sheet:
     rows = [
         [
             label(each),
+            each.metric,
             figure(own.get((label(each), each.metric)), each.metric),
             f"{100 * each.value:.2f}" if each.metric in RATES else f"{each.value:g}",
             each.source,
@@ -100,8 +99,8 @@ def published_sheet(quoted: Sequence[Quoted], scores: Sequence[Score]) -> Sheet:
         ]
         for each in quoted
     ]
-    columns = ["model", "here", "published", "source", "its corpus", "its protocol"]
-    return Sheet("Published figures", columns, rows, (1, 2), _records(quoted))
+    columns = ["model", "metric", "here", "published", "source", "its corpus", "its protocol"]
+    return Sheet("Published figures", columns, rows, (2, 3), _records(quoted))
 
 
 def exhibit_sheet(exhibit: Table | Heatmap) -> Sheet:
@@ -115,7 +114,12 @@ def exhibit_sheet(exhibit: Table | Heatmap) -> Sheet:
 
     def shown(value: Value) -> str:
         if isinstance(value, float):
-            return f"{factor * value:z,.{decimals}f}"
+            tiny = (
+                0 < abs(factor * value) < 10**-decimals
+                and isinstance(exhibit, Table)
+                and exhibit.plot
+            )
+            return f"{value:g}" if tiny else f"{factor * value:z,.{decimals}f}"
         return f"{value:,}" if isinstance(value, int) else value or ""
 
     numeric = [i for i in range(len(columns)) if not any(isinstance(row[i], str) for row in rows)]
@@ -131,9 +135,13 @@ def figure(value: float | None, metric: str, sign: str = "") -> str:
     if value is None:
         return "n/a"
     if metric in RATES:
-        return f"{100 * value:{sign}z.1f}"
+        return _unsigned_zero(f"{100 * value:{sign}.1f}")
     decimals = 0 if value == round(value) else 1 if abs(value) >= 10 else 3
-    return f"{value:{sign}z,.{decimals}f}"
+    return _unsigned_zero(f"{value:{sign},.{decimals}f}")
+
+
+def _unsigned_zero(text: str) -> str:
+    return text if text.strip("+-0.") else text.lstrip("+-")
 
 
 def _span(row: Score | Comparison, sign: str = "") -> str:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from coherence_eval.catalog import CORPUS
 from coherence_eval.components import Reader
-from coherence_eval.documents import Layer
+from coherence_eval.documents import Layer, TextLayer
 from coherence_eval.errors import CohEvalError
 from coherence_eval.options import InputPath
 from coherence_eval.records import Record
@@ -32,7 +32,7 @@ class CorpusOptions(Record):
     genres: Annotated[tuple[InputPath, ...], BeforeValidator(_one_or_more)] = Field(
         default=(), description="A table of document ids and genres, or several."
     )
-    ignore: tuple[Layer, ...] = Field(default=(), description="Layers of the corpus to drop.")
+    ignore: tuple[TextLayer, ...] = Field(default=(), description="Layers of the corpus to drop.")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from coherence_eval.components import Annotator, Component, Task
+from coherence_eval.components import Annotator, Component, Extractor, RoleScheme, Task
 from coherence_eval.documents import Layer
 from coherence_eval.errors import CohEvalError
 from coherence_eval.records import Protocol
@@ -43,6 +43,10 @@ class LayerPlanner:
         default: Protocol = "retained" if "relations" in self.somewhere else "reparsed"
         protocols = {name: task.relations or default for name, task in tasks.items()}
         self._plan.protocols = protocols
+        if "grid" in self.somewhere:
+            for key, component in [*components, *((f"tasks.{k}", t) for k, t in tasks.items())]:
+                self._fit_to_grids(key, component)
+            return self._plan
         for key, component in components:
             self._supply_needs(key, component, component.needs - {"relations"})
             if "relations" not in component.needs:
@@ -56,6 +60,19 @@ class LayerPlanner:
         for name, annotator in self._plan.used.items():
             check_installed(f"annotators.{name}", annotator, self.checker)
         return self._plan
+
+    def _fit_to_grids(self, key: str, component: Component) -> None:
+        """Without text nothing can be annotated. The grid stands in for entities and roles."""
+        needs = set() if isinstance(component, Extractor | RoleScheme) else component.needs
+        if not component.suits_grids or needs - {"tags", "named-entities"}:
+            problem = "needs text, and the corpus holds only grids of nouns and grammatical roles"
+            self.checker.fault(key, f"{component.name!r} {problem}")
+        elif needs - self.somewhere:
+            problem = "needs to know which entities are names, and these grids do not say"
+            mend = "put a .Feats file beside each, or keep only the entity feature 'frequency'"
+            self.checker.fault(key, f"{component.name!r} {problem}; {mend}")
+        else:
+            self._plan.from_corpus |= needs - self.everywhere
 
     def _supply_needs(self, key: str, component: Component, layers: Set[Layer]) -> None:
         for layer in sorted(layers - self.everywhere):

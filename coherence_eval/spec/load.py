@@ -21,7 +21,7 @@ from coherence_eval.spec.corpus import CorpusSpec, build_corpus
 from coherence_eval.spec.layers import LayerPlan, LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder, dump_model
 from coherence_eval.spec.overrides import apply_overrides
-from coherence_eval.spec.sweeps import expand_sweeps
+from coherence_eval.spec.sweeps import Variant, expand_sweeps
 
 SCHEMA_VERSION = 1
 
@@ -50,6 +50,7 @@ class Spec:
     corpus: CorpusSpec
     annotators: Mapping[str, Annotator]
     models: Mapping[str, Model]
+    variants: Mapping[str, Variant]
     components: Sequence[tuple[str, Component]]
     tasks: Mapping[str, Task]
 
@@ -101,7 +102,7 @@ def load_spec(
     annotators = _build_each(Annotator, sections["annotators"], "annotators", checker)
     variants = expand_sweeps(sections["models"], checker)
     checker.model_keys = list(variants)
-    builder = ModelBuilder(variants, checker)
+    builder = ModelBuilder({name: (v.entry, v.table) for name, v in variants.items()}, checker)
     models = builder.build_all()
     all_tasks = _build_each(Task, sections["tasks"] if with_tasks else {}, "tasks", checker)
     tasks = {name: task for name, task in all_tasks.items() if task}
@@ -121,6 +122,7 @@ def load_spec(
         corpus=corpus,
         annotators={name: each for name, each in annotators.items() if each},
         models=models,
+        variants=variants,
         components=builder.built,
         tasks=tasks,
     )

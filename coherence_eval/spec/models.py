@@ -10,13 +10,22 @@ from coherence_eval.components import (
     Extractor,
     FeatureScorer,
     Featurizer,
+    GridScorer,
     Ranker,
     RoleScheme,
     Scorer,
 )
 from coherence_eval.errors import PluginError, suggest
 from coherence_eval.features import Features
-from coherence_eval.models import FeatureModel, GridModel, Model, ScorerModel
+from coherence_eval.grid_maker import GridMaker
+from coherence_eval.models import (
+    FeatureModel,
+    GridModel,
+    GridScorerModel,
+    Model,
+    OnGrid,
+    ScorerModel,
+)
 from coherence_eval.shared_entities import SharedEntities
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
 
@@ -55,14 +64,15 @@ class ModelBuilder:
 
     def build_all(self) -> dict[str, Model]:
         models = {name: model for name in self._tables if (model := self._named(name))}
-        users: dict[str, list[tuple[str, GridModel]]] = {}
+        users: dict[str, list[tuple[str, OnGrid]]] = {}
         for name, model in models.items():
-            if isinstance(model, GridModel):
-                users.setdefault(repr(model.extractor), []).append((name, model))
+            if isinstance(model, OnGrid):
+                users.setdefault(repr(model.maker.extractor), []).append((name, model))
         # Kept entities cost memory, so only an extractor with several users keeps them.
         for own in (own for own in users.values() if len(own) > 1):
-            shared = SharedEntities(own[0][1].extractor)
-            models |= {name: replace(model, shared=shared) for name, model in own}
+            shared = SharedEntities(own[0][1].maker.extractor)
+            for name, model in own:
+                models[name] = replace(model, maker=replace(model.maker, shared=shared))
         return models
 
     def _named(self, name: str) -> Model | None:
@@ -131,7 +141,15 @@ class ModelBuilder:
             self._refuse_others(table, key, "a scorer", "scorer", "ranker")
             ranker = self._ranker(table, key, scorer.default_ranker, scorer.gives)
             return FeatureModel(scorer, ranker) if ranker else None
-        self._refuse_others(table, key, "a scorer", "scorer")
+        if isinstance(scorer, GridScorer):
+            self._refuse_others(table, key, "a scorer", "scorer", "extractor", "roles")
+            table = {"extractor": scorer.default_extractor, "roles": scorer.default_roles} | table
+            extractor = self._component(Extractor, table, key)
+            roles = self._component(RoleScheme, table, key)
+            if extractor and roles:
+                return GridScorerModel(GridMaker(extractor, roles, scorer.needs), scorer)
+        elif scorer:
+            self._refuse_others(table, key, "a scorer", "scorer")
         return ScorerModel(scorer) if isinstance(scorer, Scorer) else None
 
     def _grid_model(self, table: Table, key: str) -> GridModel | None:
@@ -141,7 +159,7 @@ class ModelBuilder:
         default = (featurizer or Featurizer).default_ranker
         ranker = self._ranker(table, key, default, featurizer.gives if featurizer else None)
         if extractor and roles and featurizer and ranker:
-            return GridModel(extractor, roles, featurizer, ranker)
+            return GridModel(GridMaker(extractor, roles, featurizer.needs), featurizer, ranker)
         return None
 
     def _combined(self, table: Table, key: str) -> CombinedModel | None:

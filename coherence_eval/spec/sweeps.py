@@ -14,10 +14,11 @@ MOST_MODELS = 256
 
 
 class Variant(NamedTuple):
-    """A model's table, and the entry of `[models]` that it came from."""
+    """A model's table, the entry of `[models]` that it came from, and its swept options."""
 
     entry: str
     table: Any
+    choices: Mapping[str, Any]
 
 
 def expand_sweeps(tables: Table, checker: Checker) -> dict[str, Variant]:
@@ -25,33 +26,37 @@ def expand_sweeps(tables: Table, checker: Checker) -> dict[str, Variant]:
     variants: dict[str, Variant] = {}
     for entry, table in tables.items():
         swept = isinstance(table, Mapping) and "sweep" in table
-        for name, own in _expand(entry, dict(table), checker) if swept else [(entry, table)]:
+        for each in _expand(entry, dict(table), checker) if swept else [Variant(entry, table, {})]:
+            choices = ",".join(f"{key}={label_of(value)}" for key, value in each.choices.items())
+            name = f"{entry}[{choices}]" if choices else entry
             if name in variants:
                 checker.fault(f"models.{entry}", f"two models would be called {name!r}")
-            variants[name] = Variant(entry, own)
+            variants[name] = each
     return variants
 
 
-def _expand(entry: str, table: Table, checker: Checker) -> Iterator[tuple[str, Table]]:
-    key = f"models.{entry}.sweep"
-    axes = dict(_axes(checker.table(table.pop("sweep"), key), (), key, checker))
-    size = prod(map(len, axes.values()))
+def _expand(entry: str, table: Table, checker: Checker) -> Iterator[Variant]:
+    """A list of grids gives the models of each in turn."""
+    key, sweep = f"models.{entry}.sweep", table.pop("sweep")
+    listed = sweep if isinstance(sweep, list) else [sweep]
+    grids = [dict(_axes(checker.table(each, key), (), key, checker)) for each in listed]
+    size = sum(prod(map(len, axes.values())) for axes in grids)
     if size > MOST_MODELS:
         checker.fault(key, f"it makes {size:,} models, and the limit is {MOST_MODELS}")
         return
-    if not axes:
+    if not (grids and all(grids)):
         checker.fault(key, 'give keys with lists of values, as in { "roles.level" = [1, 2] }')
         return
-    ends = [path[-1] for path in axes]
-    labels = [path[-1] if ends.count(path[-1]) == 1 else ".".join(path) for path in axes]
-    for values in product(*axes.values()):
-        own = deepcopy(table)
-        # Whole components and presets go first, so that options can then be set inside them.
-        for path, value in sorted(zip(axes, values, strict=True), key=lambda pair: len(pair[0])):
-            open_component(own, list(path), checker)
-            set_key(own, list(path), value, key, checker)
-        choices = (f"{label}={_label(value)}" for label, value in zip(labels, values, strict=True))
-        yield f"{entry}[{','.join(choices)}]", own
+    ends = [path[-1] for path in set().union(*grids)]
+    for axes in grids:
+        labels = [path[-1] if ends.count(path[-1]) == 1 else ".".join(path) for path in axes]
+        for values in product(*axes.values()):
+            own = deepcopy(table)
+            # Whole components and presets go first, so that options can then be set inside them.
+            for path, value in sorted(zip(axes, values, strict=True), key=lambda e: len(e[0])):
+                open_component(own, list(path), checker)
+                set_key(own, list(path), value, key, checker)
+            yield Variant(entry, own, dict(zip(labels, values, strict=True)))
 
 
 def _axes(
@@ -67,9 +72,9 @@ def _axes(
             checker.fault(f"{key}.{'.'.join(path)}", "expected a list of one or more values")
 
 
-def _label(value: object) -> str:
+def label_of(value: object) -> str:
     if isinstance(value, Mapping):
-        return "(" + ",".join(f"{key}={_label(each)}" for key, each in value.items()) + ")"
+        return "(" + ",".join(f"{key}={label_of(each)}" for key, each in value.items()) + ")"
     if isinstance(value, list | tuple):
-        return "+".join(map(_label, value)) or "none"
+        return "+".join(map(label_of, value)) or "none"
     return value if isinstance(value, str) else json.dumps(value, default=str)

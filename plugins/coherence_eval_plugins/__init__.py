@@ -6,19 +6,23 @@ from typing import Any
 
 from coherence_eval import hookimpl
 from coherence_eval_plugins.annotators.bbn import Bbn
-from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
+from coherence_eval_plugins.annotators.spacy import SpacyAnnotator, SpacyNer
 from coherence_eval_plugins.extractors.coreference import Coreference
 from coherence_eval_plugins.extractors.stems import Nouns, StemmedPos
+from coherence_eval_plugins.featurizers.cnn import Cnn
 from coherence_eval_plugins.featurizers.ngram import Ngram
+from coherence_eval_plugins.rankers.pairwise import Pairwise
 from coherence_eval_plugins.rankers.svm import Svm
 from coherence_eval_plugins.readers.conll2012 import Conll2012Reader
 from coherence_eval_plugins.readers.conll2016 import Conll2016Reader
 from coherence_eval_plugins.readers.conllu import ConlluReader
+from coherence_eval_plugins.readers.grids import GridsReader
 from coherence_eval_plugins.readers.gum import GumReader
 from coherence_eval_plugins.readers.pdtb2 import Pdtb2Reader
 from coherence_eval_plugins.readers.pdtb3 import Pdtb3Reader
 from coherence_eval_plugins.roles.discourse import Discourse
 from coherence_eval_plugins.roles.grammatical import Grammatical
+from coherence_eval_plugins.scorers.entity_graph import EntityGraph
 from coherence_eval_plugins.scorers.leak_probe import LeakProbe
 from coherence_eval_plugins.scorers.relation_ngrams import RelationNgrams
 
@@ -33,18 +37,23 @@ def coh_eval_components() -> list[type]:
         Conll2012Reader,
         Conll2016Reader,
         ConlluReader,
+        GridsReader,
         GumReader,
         Pdtb2Reader,
         Pdtb3Reader,
         Bbn,
         SpacyAnnotator,
+        SpacyNer,
         Coreference,
         Nouns,
         StemmedPos,
         Discourse,
         Grammatical,
+        Cnn,
         Ngram,
+        Pairwise,
         Svm,
+        EntityGraph,
         LeakProbe,
         RelationNgrams,
     ]

@@ -3,6 +3,7 @@
 from coherence_eval import hookimpl
 from coherence_eval_tasks.analysis import Analysis
 from coherence_eval_tasks.genre_transfer import GenreTransfer
+from coherence_eval_tasks.insertion import Insertion
 from coherence_eval_tasks.learning_curve import LearningCurve
 from coherence_eval_tasks.shuffle import Shuffle
 
@@ -11,4 +12,4 @@ __all__: list[str] = []
 
 @hookimpl
 def coh_eval_components() -> list[type]:
-    return [Analysis, GenreTransfer, LearningCurve, Shuffle]
+    return [Analysis, GenreTransfer, Insertion, LearningCurve, Shuffle]

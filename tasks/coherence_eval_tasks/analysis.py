@@ -47,6 +47,7 @@ class Analysis(PairTask):
     folds: int = Field(default=5, ge=2, description="The folds whose weights are compared.")
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        self.count_pairs(documents)
         cross_validation(documents, self.folds, seed)
         return f"{len(documents):,} documents, with weights from {self.folds} folds"
 

@@ -2,44 +2,74 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from coherence_eval import Document, Experiment, IntArray, Task, Training
+from coherence_eval import CorpusError, Document, Experiment, IntArray, Task, Training
 from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.pairs import Shuffled, as_training, train_and_judge
+from coherence_eval_tasks.orders import count_shuffles, draw_orders
+from coherence_eval_tasks.pairs import Round, Shuffled, as_training, train_and_judge
 from coherence_eval_tasks.seeding import shuffled
 from coherence_eval_tasks.splits import Split
 
 MOST_PERMUTATIONS = 1000
 
 
+def _number_or_given(value: object) -> object:
+    if value == "given" or (type(value) is int and 1 <= value <= MOST_PERMUTATIONS):
+        return value
+    raise ValueError(f'expected a number from 1 to {MOST_PERMUTATIONS}, or "given", not {value!r}')
+
+
 class PairTask(Task):
-    permutations: int = Field(
+    permutations: Annotated[int | Literal["given"], BeforeValidator(_number_or_given)] = Field(
         default=20,
-        ge=1,
-        le=MOST_PERMUTATIONS,
-        description="Distinct shuffles of each document; all of them where there are fewer.",
+        description="Distinct shuffles of each document (all of them where there are fewer), or "
+        "'given' for those that come with the corpus.",
     )
+
+    def count_pairs(self, documents: Sequence[Document], block: int = 1) -> list[int]:
+        if self.permutations != "given":
+            return [count_shuffles(len(each), self.permutations, block) for each in documents]
+        if not any(each.shuffles for each in documents):
+            raise CorpusError(
+                'permutations = "given" needs a corpus that comes with shuffles, and no `window`; '
+                "give a number instead"
+            )
+        return [len(each.shuffles) for each in documents]
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Documents and their orders, the original first."""
+    """Documents and their orders, the original first. `others` are shuffles that are no order."""
 
     documents: Sequence[Document]
     orders: Sequence[IntArray]
+    others: Sequence[Sequence[Document]]
     seed: int
 
     @classmethod
-    def draw(cls, documents: Sequence[Document], wanted: int, seed: int, block: int = 1) -> Self:
-        return cls(documents, [draw_orders(each, wanted, seed, block) for each in documents], seed)
+    def draw(
+        cls,
+        documents: Sequence[Document],
+        wanted: int | Literal["given"],
+        seed: int,
+        block: int = 1,
+    ) -> Self:
+        if wanted != "given":
+            orders = [draw_orders(each, wanted, seed, block) for each in documents]
+            return cls(documents, orders, [()] * len(documents), seed)
+        orders = [
+            np.array([range(len(each)), *(s for s in each.shuffles if isinstance(s, tuple))])
+            for each in documents
+        ]
+        others = [[s for s in each.shuffles if isinstance(s, Document)] for each in documents]
+        return cls(documents, orders, others, seed)
 
     def count(self, indices: Iterable[int]) -> int:
-        return sum(len(self.orders[index]) - 1 for index in indices)
+        return sum(len(self.orders[index]) - 1 + len(self.others[index]) for index in indices)
 
     def limit(self, split: Split, size: int, *groups: Sequence[int]) -> Split:
         """Train on `size` pairs from each group of documents, or from all the training side.
@@ -63,33 +93,36 @@ class Bench:
     def __init__(self, experiment: Experiment, model: str, pairs: Pairs) -> None:
         self.experiment, self.key, self.pairs = experiment, model, pairs
         self.model = experiment.models[model]
-        encodings = experiment.encode(model, pairs.documents, pairs.orders)
+        others = [each for own in pairs.others for each in own]
+        as_written = [np.arange(len(each))[None, :] for each in others]
+        encodings = experiment.encode(
+            model, [*pairs.documents, *others], [*pairs.orders, *as_written]
+        )
+        rest = iter(encodings[len(pairs.documents) :])
         self.items = [
-            Shuffled(document.source, encoded, len(orders) - 1)
-            for document, encoded, orders in zip(
-                pairs.documents, encodings, pairs.orders, strict=True
-            )
+            Shuffled(each.source, encodings[i], pairs.count([i]), [next(rest) for _ in own])
+            for i, (each, own) in enumerate(zip(pairs.documents, pairs.others, strict=True))
         ]
 
     def training(self, split: Split) -> Training[Any]:
         train, dev = self._pick(split.train), self._pick(split.dev)
-        return as_training(train, self.pairs.seed, dev, split.train_pairs)
+        checkpoints = self.experiment.checkpoints
+        return as_training(train, self.pairs.seed, dev, split.train_pairs, checkpoints)
 
-    def judge(self, splits: Sequence[Split]) -> list[IntArray]:
-        """Train on each split, and return the wins, ties and losses of its test documents."""
+    def judge(self, splits: Sequence[Split]) -> list[Round]:
+        """Train on each split, and judge its test documents."""
         rounds = [(self.model, self.training(split), self._pick(split.test)) for split in splits]
         return self.experiment.map(train_and_judge, rounds, f"training {self.key}")
 
-    def pool(
-        self, splits: Sequence[Split], counts: Sequence[IntArray], **part: str | int
-    ) -> Judged:
+    def pool(self, splits: Sequence[Split], rounds: Sequence[Round], **part: str | int) -> Judged:
         return Judged(
             task=self.experiment.key,
             model=self.key,
             seed=self.pairs.seed,
             documents=[self.pairs.documents[index] for split in splits for index in split.test],
             folds=[split.fold for split in splits for _ in split.test],
-            counts=np.concatenate(counts),
+            counts=np.concatenate([each.counts for each in rounds]),
+            histories=[each.history for each in rounds],
             part=dict(part),
         )
 

@@ -48,10 +48,11 @@ def paired_p_value(differences: FloatArray, seed: int) -> float:
     """
     generator = np.random.default_rng(seed)
     step = max(1, _DRAWS_AT_ONCE // len(differences))
+    observed = abs(differences.sum()) - 1e-9  # Equal sums may differ by rounding.
     as_large = 0
     for start in range(0, SIGN_FLIPS, step):
         signs = (
             generator.integers(2, size=(min(step, SIGN_FLIPS - start), len(differences))) * 2 - 1
         )
-        as_large += int((np.abs(signs @ differences) >= abs(differences.sum())).sum())
+        as_large += int((np.abs(signs @ differences) >= observed).sum())
     return (as_large + 1) / (SIGN_FLIPS + 1)

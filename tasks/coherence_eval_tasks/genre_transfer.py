@@ -18,6 +18,7 @@ from coherence_eval import (
     Table,
 )
 from coherence_eval_tasks.bench import Bench, Pairs, PairTask
+from coherence_eval_tasks.pairs import Round
 from coherence_eval_tasks.splits import Split, cross_validation
 from coherence_eval_tasks.transitions import (
     bigram_heatmaps,
@@ -52,6 +53,7 @@ class GenreTransfer(PairTask):
     )
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        self.count_pairs(documents)
         genres = self._choose(documents, log)
         return f"{len(genres)} genres, with {self.folds} folds within each: {', '.join(genres)}"
 
@@ -188,12 +190,12 @@ def _accuracies(bench: Bench, members: Members, splits: Mapping[str, list[Split]
     accuracies = {}
     for source, (*folds, across) in splits.items():
         within = [next(results) for _ in folds]
-        counts_of = dict(zip(across.test, next(results), strict=True))
+        counts_of = dict(zip(across.test, next(results).counts, strict=True))
         for target, own in members.items():
             if target == source:
                 judged = bench.pool(folds, within, source=source, target=target)
             else:
-                counts = [np.array([counts_of[index] for index in own])]
+                counts = [Round(np.array([counts_of[index] for index in own]), ())]
                 judged = bench.pool(
                     [replace(across, test=own)], counts, source=source, target=target
                 )

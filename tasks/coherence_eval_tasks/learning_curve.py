@@ -21,7 +21,6 @@ from coherence_eval import (
 from coherence_eval_tasks.bench import Bench, Pairs
 from coherence_eval_tasks.density import density, density_thirds
 from coherence_eval_tasks.histogram import histogram
-from coherence_eval_tasks.orders import count_shuffles
 from coherence_eval_tasks.split_task import SplitTask
 from coherence_eval_tasks.splits import Split
 
@@ -48,7 +47,7 @@ class LearningCurve(SplitTask):
     by_density: bool = Field(default=True, description="Also train within each third of density.")
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
-        pairs = [count_shuffles(len(document), self.permutations) for document in documents]
+        pairs = self.count_pairs(documents)
         splits = self.splits(documents, seed, log)
         most = min(sum(pairs[index] for index in split.train) for split in splits)
         if self.sizes and min(self.sizes) > most:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from coherence_eval import Comparison, Document, FloatArray, IntArray, Outcome, Score
+from coherence_eval import Comparison, Document, Epoch, FloatArray, IntArray, Outcome, Score
 from coherence_eval_tasks.bootstrap import interval, paired_p_value, resample_sums, sum_by_source
 
 _OUTCOMES = ("wins", "ties", "losses")
@@ -27,7 +27,10 @@ def _rates(counts: FloatArray) -> dict[str, FloatArray]:
 
 @dataclass(frozen=True, kw_only=True)
 class Judged:
-    """How one model did: a row of wins, ties and losses for each of the tested documents."""
+    """How one model did: a row of wins, ties and losses for each of the tested documents.
+
+    Rates are pooled over all trials or, `by_document`, averaged over the documents.
+    """
 
     task: str
     model: str
@@ -35,14 +38,21 @@ class Judged:
     documents: Sequence[Document]
     folds: Sequence[int | None]
     counts: IntArray
+    histories: Sequence[Sequence[Epoch]] = ()
     part: dict[str, str | int | float] = field(default_factory=dict)
+    by_document: bool = False
+
+    @property
+    def _size(self) -> int:
+        return len(self.counts) if self.by_document else int(self.counts.sum())
 
     def _by_source(self) -> FloatArray:
         sources = [document.source for document in self.documents]
-        return sum_by_source(self.counts.astype(np.float64), sources)
+        trials = self.counts.sum(axis=1, keepdims=True) if self.by_document else 1
+        return sum_by_source(self.counts / trials, sources)
 
     def scores(self) -> dict[str, Score]:
-        """Return each measure, pooled over the documents' pairs, with its interval."""
+        """Return each measure with its interval."""
         by_source = self._by_source()
         resampled = _rates(resample_sums(by_source, self.seed))
         scores = {}
@@ -56,7 +66,7 @@ class Judged:
                 value=None if np.isnan(value) else float(value),
                 low=low,
                 high=high,
-                n=int(self.counts.sum()),
+                n=self._size,
             )
         return scores
 
@@ -90,5 +100,5 @@ class Judged:
             low=low,
             high=high,
             p=paired_p_value(more_wins, self.seed),
-            n=int(pairs.sum()),
+            n=self._size,
         )

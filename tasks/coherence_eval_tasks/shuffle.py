@@ -1,6 +1,7 @@
 """The `shuffle` task."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -12,18 +13,18 @@ from coherence_eval import (
     Experiment,
     Layer,
     Log,
-    ModelKey,
     Outcome,
+    Plot,
     Score,
 )
 from coherence_eval_tasks.bench import Bench, Pairs
 from coherence_eval_tasks.density import density_thirds
-from coherence_eval_tasks.orders import count_shuffles
-from coherence_eval_tasks.split_task import SplitTask
+from coherence_eval_tasks.split_task import ComparingTask
 from coherence_eval_tasks.splits import Split, has_own_splits
+from coherence_eval_tasks.training_curves import training_curves
 
 
-class Shuffle(SplitTask):
+class Shuffle(ComparingTask):
     """How often a model prefers a document to shuffles of its sentences.
 
     Reports accuracy (a tie counts as wrong), ties, precision, recall and F1, with 95% bootstrap
@@ -34,18 +35,15 @@ class Shuffle(SplitTask):
     defining_options = ("block", "balance_density")
 
     block: int = Field(default=1, ge=1, description="Shuffle runs of this many sentences.")
-    baseline: ModelKey | None = Field(
-        default=None, description="Compare every other model with this one, in a paired test."
-    )
     balance_density: bool = Field(
         default=False,
         description="Train on equally many pairs from each third of relation density.",
     )
 
     @model_validator(mode="after")
-    def _check_baseline(self) -> Self:
-        if self.baseline and self.models and self.baseline not in self.models:
-            raise ValueError(f"the baseline {self.baseline!r} must be among the task's `models`")
+    def _check_block(self) -> Self:
+        if self.permutations == "given" and self.block > 1:
+            raise ValueError("the corpus's own shuffles have no `block`; give a number of them")
         return self
 
     @property
@@ -55,7 +53,7 @@ class Shuffle(SplitTask):
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
         documents = self._shufflable(documents, log)
         splits = self.splits(documents, seed, log)
-        pairs = [count_shuffles(len(each), self.permutations, self.block) for each in documents]
+        pairs = self.count_pairs(documents, self.block)
         tested = sum(pairs[index] for split in splits for index in split.test)
         if self.folds:
             return f"{tested:,} pairs in {self.folds} folds"
@@ -63,7 +61,7 @@ class Shuffle(SplitTask):
         origin = "the corpus's splits" if has_own_splits(documents) else "a seeded split"
         return f"{trained:,} training pairs and {tested:,} test pairs, from {origin}"
 
-    def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison]:
+    def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot]:
         documents = self._shufflable(experiment.documents, experiment.log)
         pairs = Pairs.draw(documents, self.permutations, experiment.seed, self.block)
         splits = self.splits(documents, experiment.seed, experiment.log)
@@ -75,18 +73,20 @@ class Shuffle(SplitTask):
             judged[model] = Bench(experiment, model, pairs).evaluate(splits)
             yield from judged[model].scores().values()
             yield from judged[model].outcomes()
-        if self.baseline and self.baseline in judged:
-            baseline = judged.pop(self.baseline)
-            yield from (each.against(baseline) for each in judged.values())
+            yield from training_curves(experiment.key, model, judged[model].histories)
+        yield from self.comparisons(judged)
 
     def _shufflable(self, documents: Sequence[Document], log: Log) -> list[Document]:
-        for document in documents:
-            if len(document) <= self.block:
-                log.skip("document", f"only one block of {self.block} sentences", document.id)
-        kept = [document for document in documents if len(document) > self.block]
-        if not kept:
+        counts = self.count_pairs(documents, self.block)
+        reason = f"only one block of {self.block} sentences"
+        if self.permutations == "given":
+            reason = "the corpus gives no shuffle of it"
+        for document, count in zip(documents, counts, strict=True):
+            if not count:
+                log.skip("document", reason, document.id)
+        if not any(counts):
             raise CorpusError(f"no document is longer than one block of {self.block} sentences")
-        return kept
+        return list(compress(documents, counts))
 
 
 def balanced(split: Split, pairs: Pairs, thirds: dict[str, set[int]]) -> Split:

@@ -1,63 +1,54 @@
-"""The `spacy` annotator."""
+"""The `spacy` and `spacy-ner` annotators."""
 
 import sys
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
 from coherence_eval import Annotator, Document, Log, NameOrFolder, PluginError, Sentence
+from coherence_eval_plugins.spacy_models import load_pipeline, require_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 
-class SpacyAnnotator(Annotator):
-    """Tags and dependencies from a spaCy pipeline, for corpora without them.
+class _Pipeline(Annotator):
+    """It keeps the corpus's words and sentences, and analyses each sentence alone."""
 
-    It keeps the corpus's words and sentences, and analyses each sentence alone.
-    """
-
-    name = "spacy"
-    provides = frozenset({"tags", "dependencies"})
     automatic = True
+    unused: ClassVar[tuple[str, ...]]
 
     model: NameOrFolder = Field(
         default="en_core_web_sm", min_length=1, description="An installed pipeline, or its folder."
     )
 
+    @abstractmethod
+    def _is_wanting(self, sentence: Sentence) -> bool: ...
+
+    @abstractmethod
+    def _fill(self, sentence: Sentence, doc: "Doc") -> Sentence: ...
+
     @property
     def made_for(self) -> str:  # type: ignore[override]
-        return _load(self.model).lang or "xx"
+        return load_pipeline(self.model, self.unused).lang or "xx"
 
     def check(self) -> None:
-        if Path(self.model).is_dir():
-            return
-        try:
-            version(self.model)
-        except PackageNotFoundError:
-            raise PluginError(
-                f"the corpus lacks tags or dependencies, and the spaCy model {self.model!r} that "
-                f"would add them is not installed; run `{Path(sys.executable).name} -m spacy "
-                f"download {self.model}`, or install spacy-model-{self.model} from conda-forge"
-            ) from None
+        require_pipeline(self.model, f"the corpus lacks {' or '.join(sorted(self.provides))}")
 
     def versions(self) -> dict[str, str]:
-        return {"spacy": version("spacy"), Path(self.model).name: _load(self.model).meta["version"]}
+        meta = load_pipeline(self.model, self.unused).meta
+        return {"spacy": version("spacy"), Path(self.model).name: meta["version"]}
 
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterator[Document]:
-        nlp = _load(self.model)
-        wanting = dict.fromkeys(
-            sentence
-            for document in documents
-            for sentence in document.sentences
-            if sentence.tags is None or sentence.heads is None
-        )
+        nlp = load_pipeline(self.model, self.unused)
+        sentences = (sentence for document in documents for sentence in document.sentences)
+        wanting = dict.fromkeys(filter(self._is_wanting, sentences))
         analyses = nlp.pipe((_as_doc(sentence, nlp) for sentence in wanting), batch_size=128)
         done = {old: self._fill(old, doc) for old, doc in zip(wanting, analyses, strict=True)}
         for document in documents:
@@ -65,12 +56,29 @@ class SpacyAnnotator(Annotator):
                 document, sentences=tuple(done.get(old, old) for old in document.sentences)
             )
 
-    def _fill(self, sentence: Sentence, doc: "Doc") -> Sentence:
-        if len(doc) != len(sentence.words) or not all(map(doc.has_annotation, ("POS", "DEP"))):
+    def _require(self, sentence: Sentence, doc: "Doc", *attributes: str) -> None:
+        if len(doc) != len(sentence.words) or not all(map(doc.has_annotation, attributes)):
             raise PluginError(
-                f"the spaCy model {self.model!r} must give tags and dependencies, and keep the "
-                "words as they are; choose another as annotators.spacy.model"
+                f"the spaCy model {self.model!r} must give {' and '.join(sorted(self.provides))}, "
+                f"and keep the words as they are; choose another as annotators.{self.name}.model"
             )
+
+
+class SpacyAnnotator(_Pipeline):
+    """Tags and dependencies from a spaCy pipeline, for corpora without them.
+
+    It keeps the corpus's words and sentences, and analyses each sentence alone.
+    """
+
+    name = "spacy"
+    provides = frozenset({"tags", "dependencies"})
+    unused = ("ner", "lemmatizer", "senter")
+
+    def _is_wanting(self, sentence: Sentence) -> bool:
+        return sentence.tags is None or sentence.heads is None
+
+    def _fill(self, sentence: Sentence, doc: "Doc") -> Sentence:
+        self._require(sentence, doc, "POS", "DEP")
         if sentence.tags is None:
             sentence = replace(sentence, tags=tuple(sys.intern(token.pos_) for token in doc))
         if sentence.heads is None:
@@ -82,14 +90,19 @@ class SpacyAnnotator(Annotator):
         return sentence
 
 
-@cache
-def _load(model: str) -> "Language":
-    import spacy
+class SpacyNer(_Pipeline):
+    """Types of named entities from a spaCy pipeline, which reads each sentence alone."""
 
-    try:
-        return spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
-    except (OSError, ValueError, AttributeError, TypeError) as error:
-        raise PluginError(f"cannot load the spaCy model {model!r}: {error}") from error
+    name = "spacy-ner"
+    provides = frozenset({"named-entities"})
+    unused = ("tagger", "parser", "attribute_ruler", "lemmatizer", "senter")
+
+    def _is_wanting(self, sentence: Sentence) -> bool:
+        return sentence.types is None
+
+    def _fill(self, sentence: Sentence, doc: "Doc") -> Sentence:
+        self._require(sentence, doc, "ENT_IOB")
+        return replace(sentence, types=tuple(sys.intern(token.ent_type_) for token in doc))
 
 
 def _as_doc(sentence: Sentence, nlp: "Language") -> "Doc":

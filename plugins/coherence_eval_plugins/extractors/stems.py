@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from coherence_eval import Document, Entity, Extractor, Mention
+from coherence_eval import Document, Entity, Extractor, Grid, Mention
 
 
 @cache
@@ -52,3 +52,7 @@ class Nouns(_Stems):
 
     name = "nouns"
     tags = frozenset({"NOUN", "PROPN"})
+    suits_grids = True
+
+    def trim(self, grid: Grid) -> Grid:
+        return grid.keep(grid.frequencies >= self.min_frequency)

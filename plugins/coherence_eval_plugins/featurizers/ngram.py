@@ -1,12 +1,14 @@
 """The `ngram` featurizer."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from coherence_eval import Features, Featurizer, Grid, IntArray
+from coherence_eval import Features, Featurizer, Grid, IntArray, Layer
+from coherence_eval_plugins.entity_features import EntityFeatures, describe_entities, layers_for
 from coherence_eval_plugins.featurizers.transitions import count_transitions
 
 LONGEST = 5
@@ -37,8 +39,17 @@ class Ngram(Featurizer):
         description="Entities with this many mentions or more are a class apart; 0 for one class.",
     )
     all_nil: bool = Field(default=True, description="Whether windows with no role at all count.")
+    entity_features: EntityFeatures = ()
+
+    @property
+    def needs(self) -> frozenset[Layer]:  # type: ignore[override]
+        return layers_for(self.entity_features)
 
     def featurize(self, grid: Grid, orders: IntArray) -> Features:
+        if self.entity_features:
+            grid = _join(
+                grid, ["/".join(own) for own in describe_entities(grid, self.entity_features)]
+            )
         two_classes = self.salience > 1
         salient = (grid.frequencies >= self.salience) & two_classes
         found = count_transitions(grid, orders, salient.astype(np.int64), self.lengths)
@@ -56,6 +67,18 @@ class Ngram(Featurizer):
             _name, prefixes[found.classes[occurs]].tolist(), found.lengths[occurs].tolist(), *roles
         )
         return Features(tuple(names), np.ascontiguousarray(counts[occurs].T))
+
+
+def _join(grid: Grid, suffixes: list[str]) -> Grid:
+    """Return the grid with each column's suffix joined to its roles."""
+    different, numbers = np.unique(suffixes, return_inverse=True)
+    size = max(1, len(different))
+    found, contents = np.unique(grid.contents * size + numbers[grid.columns], return_inverse=True)
+    role_sets = tuple(
+        tuple(f"{role}/{different[each % size]}" for role in grid.role_sets[each // size])
+        for each in found.tolist()
+    )
+    return replace(grid, contents=contents, role_sets=role_sets)
 
 
 @lru_cache(maxsize=1 << 18)

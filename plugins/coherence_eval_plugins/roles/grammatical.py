@@ -20,6 +20,7 @@ class Grammatical(RoleScheme):
 
     name = "grammatical"
     needs = frozenset({"dependencies"})
+    suits_grids = True
 
     def assign(self, document: Document, mentions: Sequence[Mention]) -> list[frozenset[str]]:
         labels = [sentence.labels or () for sentence in document.sentences]

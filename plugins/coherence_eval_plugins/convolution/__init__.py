@@ -1,0 +1,1 @@
+"""The network that the `cnn` featurizer describes and the `pairwise` ranker trains."""
