@@ -41,5 +41,5 @@ lint: .venv/installed-dev
 test: lint spacy-model
 	$(BIN)/pytest
 
-benchmarks: .venv/installed
-	for name in features command scale ablation; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
+benchmarks: .venv/installed-dev spacy-model
+	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done

@@ -44,10 +44,31 @@ def test_a_sweep_expands_and_keeps_the_other_options():
     models = swept({"roles.level": [2, 1], "featurizer": {"lengths": [[2], [2, 3]]}})
     assert list(models)[:2] == ["m[level=2,lengths=2]", "m[level=2,lengths=2+3]"]
     assert [
-        (m.roles.level, m.featurizer.lengths, m.featurizer.all_nil) for m in models.values()
+        (m.maker.roles.level, m.featurizer.lengths, m.featurizer.all_nil) for m in models.values()
     ] == [(level, lengths, False) for level in (2, 1) for lengths in ((2,), (2, 3))]
     models = swept({"roles.level": [2], "preset": ["lin2011", "liu2024-inter"]})
-    assert [(m.roles.level, m.roles.scope) for m in models.values()] == [(2, "all"), (2, "inter")]
+    schemes = [model.maker.roles for model in models.values()]
+    assert [(each.level, each.scope) for each in schemes] == [(2, "all"), (2, "inter")]
+
+
+def test_a_list_of_grids_gives_the_models_of_each_and_their_plots():
+    sweep = [
+        {"extractor.min_frequency": [1, 2, 3], "roles.level": [1]},
+        {"extractor.min_frequency": [1], "roles.level": [0]},
+    ]
+    results = coherence_eval.run(spec(models={"m": {"preset": "liu2024", "sweep": sweep}}))
+    scores = [100 * value for value in accuracies(results).values()]
+    line, parallel = results.exhibits
+    assert [(each.x, each.y) for each in line.series] == [([1, 2, 3], scores[:3])]
+    settings = [[1, 1], [2, 1], [3, 1], [1, 0]]
+    assert parallel.rows == [[*own, score] for own, score in zip(settings, scores, strict=True)]
+
+
+@pytest.mark.parametrize("path", sorted(SPECS.glob("cnn/*.toml")), ids=lambda path: path.stem)
+def test_each_cnn_spec_is_sound(path, spacy_model):
+    loaded = load_spec(path, Catalog.installed(), {"corpus.path": "."})
+    assert any("cnn" in name or "window" in name for name in loaded.models)
+    assert len(loaded.models) == 17 or "B.1" not in path.name
 
 
 @pytest.mark.parametrize(

@@ -120,8 +120,8 @@ def test_a_spec_saved_on_windows(starter):
 
 
 def test_a_component_beside_a_preset_replaces_it_whole():
-    assert build_model(preset="liu2024").extractor.min_frequency == 2
-    assert build_model(preset="liu2024", extractor="nouns").extractor.min_frequency == 1
+    assert build_model(preset="liu2024").maker.extractor.min_frequency == 2
+    assert build_model(preset="liu2024", extractor="nouns").maker.extractor.min_frequency == 1
 
 
 def test_set_changes_one_option_and_keeps_the_rest():
@@ -133,11 +133,11 @@ def test_set_changes_one_option_and_keeps_the_rest():
         "tasks.shuffle.folds=",
     )
     model = loaded.models["a.b"]
-    assert (model.roles.level, model.roles.scope) == (2, "inter")
-    assert (model.extractor.name, model.extractor.min_frequency) == ("nouns", 3)
+    assert (model.maker.roles.level, model.maker.roles.scope) == (2, "inter")
+    assert (model.maker.extractor.name, model.maker.extractor.min_frequency) == ("nouns", 3)
     assert loaded.tasks["shuffle"].folds is None
     assert source["tasks"]["shuffle"] == {"folds": 5}
-    assert build_model(preset="liu2024-inter").roles.level == 1
+    assert build_model(preset="liu2024-inter").maker.roles.level == 1
 
 
 def test_paths_are_relative_to_the_spec_but_to_the_shell_in_set():

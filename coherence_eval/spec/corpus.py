@@ -2,10 +2,8 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from coherence_eval.catalog import CORPUS
 from coherence_eval.components import Reader
@@ -17,11 +15,6 @@ from coherence_eval.registry import CorpusEntry
 from coherence_eval.spec.checker import Checker, Table
 
 
-def _one_or_more(value: object) -> tuple[object, ...]:
-    values = value if isinstance(value, list) else [value]
-    return tuple(Path(each) if isinstance(each, str) else each for each in values)
-
-
 class CorpusOptions(Record):
     """The keys that any corpus takes, beside its reader's."""
 
@@ -29,7 +22,7 @@ class CorpusOptions(Record):
     window: int | None = Field(
         default=None, ge=2, description="Cut documents into pieces of this many sentences."
     )
-    genres: Annotated[tuple[InputPath, ...], BeforeValidator(_one_or_more)] = Field(
+    genres: tuple[InputPath, ...] = Field(
         default=(), description="A table of document ids and genres, or several."
     )
     ignore: tuple[TextLayer, ...] = Field(default=(), description="Layers of the corpus to drop.")
@@ -51,6 +44,8 @@ class CorpusSpec:
 def build_corpus(table: Table, checker: Checker) -> tuple[CorpusSpec | None, Set[Layer] | None]:
     """Return the corpus and the layers that it can have. Either is None if faults hide it."""
     common = {key: table.pop(key) for key in CorpusOptions.model_fields if key in table}
+    if not isinstance(common.get("genres", []), list | tuple):
+        common["genres"] = [common["genres"]]
     options = checker.validate(CorpusOptions, common, "corpus")
     if isinstance(common.get("name"), str):
         defaults = _registry_defaults(common["name"], "path" in table, checker)
