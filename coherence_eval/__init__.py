@@ -3,7 +3,8 @@
 The names in `__all__` are the public interface. Everything in a submodule is private.
 """
 
-from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.archive import read_archive, write_archive
+from coherence_eval.arrays import Arrays, FloatArray, IntArray
 from coherence_eval.components import (
     Annotator,
     Extractor,
@@ -31,6 +32,7 @@ from coherence_eval.errors import (
     CohEvalError,
     CorpusError,
     FetchError,
+    ModelError,
     PluginError,
     ResultsError,
     SpecError,
@@ -44,15 +46,28 @@ from coherence_eval.grid import Grid
 from coherence_eval.hooks import hookimpl
 from coherence_eval.log import Log
 from coherence_eval.models import Model
-from coherence_eval.options import Encoding, InputPath, ModelKey, NameOrFolder
+from coherence_eval.options import (
+    Encoding,
+    InputPath,
+    ModelKey,
+    NameOrFile,
+    NameOrFolder,
+    PathOrStdin,
+)
 from coherence_eval.output import write_whole
 from coherence_eval.progress import track
 from coherence_eval.results import Comparison, Outcome, Results, Score
 from coherence_eval.runner import run
+from coherence_eval.scoring.loading import load_model
+from coherence_eval.scoring.records import Link, TextScore
+from coherence_eval.scoring.texts import score
+from coherence_eval.scoring.trained import TrainedModel
+from coherence_eval.seen import Seen
 from coherence_eval.training import Epoch, Ranking, Training
 
 __all__ = [
     "Annotator",
+    "Arrays",
     "Chain",
     "CohEvalError",
     "Comparison",
@@ -74,12 +89,16 @@ __all__ = [
     "InputPath",
     "IntArray",
     "Layer",
+    "Link",
     "Log",
     "Mention",
     "Model",
+    "ModelError",
     "ModelKey",
+    "NameOrFile",
     "NameOrFolder",
     "Outcome",
+    "PathOrStdin",
     "Plot",
     "PluginError",
     "Ranker",
@@ -91,20 +110,27 @@ __all__ = [
     "RoleScheme",
     "Score",
     "Scorer",
+    "Seen",
     "Sentence",
     "Series",
     "Span",
     "SpecError",
     "Table",
     "Task",
+    "TextScore",
+    "TrainedModel",
     "Training",
     "TrainingError",
     "check_sentence_count",
     "hookimpl",
+    "load_model",
     "mean_norm",
     "pair_differences",
+    "read_archive",
     "run",
+    "score",
     "suggest",
     "track",
+    "write_archive",
     "write_whole",
 ]

@@ -15,12 +15,12 @@ from coherence_eval.components import KINDS, Annotator, Component
 from coherence_eval.errors import PluginError, suggest
 from coherence_eval.registry import Published, Registry
 
-PRESET, CORPUS = "preset", "corpus"
+PRESET, CORPUS, MODEL = "preset", "corpus", "model"
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A component class, a preset's table or a corpus entry, and the plugin that brought it."""
+    """A component class, a preset's table or a registry entry, and the plugin that brought it."""
 
     kind: str
     name: str
@@ -30,7 +30,7 @@ class Offer:
 
 
 class Catalog:
-    """Components, presets and corpora by kind and name, and the published figures."""
+    """Components, presets, corpora and models by kind and name, and the published figures."""
 
     def __init__(self) -> None:
         self._offers: dict[tuple[str, str], list[Offer]] = {}
@@ -86,6 +86,7 @@ class Catalog:
             self.published += registry.published
             self.id_patterns |= registry.id_patterns
             offers += [Offer(CORPUS, *each, package, version) for each in registry.corpora.items()]
+            offers += [Offer(MODEL, *each, package, version) for each in registry.models.items()]
         for offer in offers:
             self._offers.setdefault((offer.kind, offer.name), []).append(offer)
 
@@ -113,7 +114,9 @@ class Catalog:
         if offers:
             raise PluginError(_clash(offers))
         noun = "role scheme" if kind == "roles" else kind
-        other_kinds = [other for other, same in self._offers if same == name and other != CORPUS]
+        other_kinds = [
+            other for other, same in self._offers if same == name and other not in (CORPUS, MODEL)
+        ]
         hint = suggest(name, (offer.name for offer in self.offers(kind)))
         if other_kinds:
             hint = f"that name belongs under the key {other_kinds[0]!r}"

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.arrays import Arrays, FloatArray, IntArray
 from coherence_eval.documents import Document, Entity, Layer, Mention
+from coherence_eval.errors import PluginError
 from coherence_eval.exhibits import Exhibit
 from coherence_eval.features import Features
 from coherence_eval.grid import Grid
@@ -47,6 +49,10 @@ class Component(BaseModel, ABC):
         """Return the versions of models or libraries that the results depend on, by name."""
         return {}
 
+    def has_seen(self, document: Document) -> bool:
+        """Say whether this came trained on the document. Results warn if it is tested on."""
+        return False
+
 
 class Reader(Component):
     """Turns files into documents."""
@@ -76,6 +82,10 @@ class Annotator(Component):
 
         A sentence's tags and dependencies must not depend on its neighbours.
         """
+
+    def learn(self, documents: Sequence[Document], out: Path) -> None:
+        """Train on documents that have the layers it provides, and write its weights to `out`."""
+        raise PluginError(f"the annotator {self.name!r} cannot be trained")
 
 
 class Extractor(Component):
@@ -119,6 +129,10 @@ class Featurizer(Component):
     def featurize(self, grid: Grid, orders: IntArray) -> Any:
         """Return a `gives` with a row for each order. `orders[k, i]` is order k's i-th sentence."""
 
+    def by_link(self, grid: Grid) -> Iterable[Features] | None:
+        """Return, if it can, a row for each sentence and the next. They add up to the grid's."""
+        return None
+
 
 class Ranker(Component):
     """Learns from (better, worse) pairs."""
@@ -132,11 +146,22 @@ class Ranker(Component):
     def fit(self, training: Training[Any]) -> Ranking[Any]:
         """Return a trained ranking. The same training, with its seed, must give the same one."""
 
+    def save(self, ranking: Any) -> Arrays:
+        """Return what `load` needs to restore one of its rankings, for a model file."""
+        raise PluginError(f"the ranker {self.name!r} has no `save`")
+
+    def load(self, arrays: Arrays) -> Ranking[Any]:
+        """Restore a ranking. Raise `KeyError` or `ValueError` if the arrays are damaged."""
+        raise PluginError(f"the ranker {self.name!r} has no `load`")
+
 
 class Scorer(Component):
     """A whole model that needs no grid."""
 
     kind = "scorer"
+
+    reparses: ClassVar[bool] = False
+    """Whether it parses each order itself, so that its figures are `reparsed` in any task."""
 
     @abstractmethod
     def score(self, document: Document, orders: IntArray) -> FloatArray:
@@ -198,6 +223,10 @@ class Task(Component):
     @abstractmethod
     def run(self, experiment: "Experiment") -> Iterable[Row | Exhibit]:
         """Yield scores, comparisons and outcomes, and tables and plots for the report."""
+
+    def training(self, experiment: "Experiment", model: str) -> Training[Any]:
+        """Return the pairs from which `coh-eval train` teaches the model with this key."""
+        raise PluginError(f"the task {self.name!r} gives no pairs to train on")
 
 
 KINDS: tuple[type[Component], ...] = (

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from coherence_eval.errors import CorpusError
@@ -49,13 +49,15 @@ class Chain(NamedTuple):
     mentions: tuple[Mention, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Sentence:
     """Words, and optional columns with one value for each word.
 
     `spaces` says whether a space follows the word; without it, one always does. `tags` are
     Universal POS tags. `heads` (the head word's index, -1 for the root) and `labels` together
     are the dependencies. `types` holds the type of the named entity that a word is in, or "".
+    `fine_tags` are a tagger's own, such as VBD. `analyser` names the one model that gave both the
+    tags and the dependencies, so that it need not read the sentence again.
     """
 
     words: tuple[str, ...]
@@ -65,9 +67,11 @@ class Sentence:
     heads: tuple[int, ...] | None = None
     labels: tuple[str, ...] | None = None
     types: tuple[str, ...] | None = None
+    fine_tags: tuple[str, ...] | None = None
+    analyser: str | None = None
 
     def __post_init__(self) -> None:
-        for column in (self.spaces, self.tags, self.heads, self.labels, self.types):
+        for column in (self.spaces, self.tags, self.heads, self.labels, self.types, self.fine_tags):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"{len(self.words)} words, but a column of {len(column)} values")
         if (self.heads is None) != (self.labels is None):
@@ -86,7 +90,8 @@ class Relation:
     """A discourse relation in the style of the Penn Discourse Treebank.
 
     `type` is Explicit, Implicit, AltLex, AltLexC, EntRel, NoRel or Hypophora. A sense is dotted,
-    such as `Comparison.Concession`; the last three types are their own sense.
+    such as `Comparison.Concession`; the last three types are their own sense. `confidence` is a
+    parser's estimate of the chance that the relation is there.
     """
 
     type: str
@@ -94,6 +99,7 @@ class Relation:
     arg1: tuple[Span, ...]
     arg2: tuple[Span, ...]
     connective: tuple[Span, ...] = ()
+    confidence: float = field(default=1.0, compare=False)
 
     @property
     def crosses_sentences(self) -> bool:
@@ -110,6 +116,8 @@ class Document:
     A corpus without text gives a ready `grid`, and each sentence lists its entities as words.
     `shuffles` are those that come with the corpus: each an order of these sentences or, where no
     order gives it, a document of its own.
+
+    `raw` is the text as its file has it, to show and to export. No model may read it.
     """
 
     id: str
@@ -123,6 +131,7 @@ class Document:
     genre: str | None = None
     split: str | None = None
     language: str | None = None
+    raw: str | None = None
 
     def __post_init__(self) -> None:
         check_sentence_count(len(self.sentences), f"document {self.id!r}")
@@ -146,11 +155,23 @@ class Document:
             present = {"grid": True, "tags": proper, "named-entities": types}
         return frozenset(layer for layer, found in present.items() if found)
 
+    def relations_between(self) -> list[list[Relation]]:
+        """Return the relations of each sentence and the next, the explicit ones first.
+
+        Those are the ones with an argument that ends in the one, and one that starts in the other.
+        """
+        between: list[list[Relation]] = [[] for _ in self.sentences[1:]]
+        for relation in sorted(self.relations or (), key=lambda each: each.type != "Explicit"):
+            first, second = sorted((relation.arg1, relation.arg2))
+            if first[-1].sentence + 1 == second[0].sentence:
+                between[first[-1].sentence].append(relation)
+        return between
+
     def select(self, indices: Iterable[int]) -> Self:
         """Return the document written with only these sentences, in this order.
 
         Annotations travel with their sentences. A relation that reaches a sentence left out is
-        dropped, and a chain keeps the mentions that remain. The corpus's shuffles are dropped.
+        dropped, and a chain keeps the mentions that remain. `shuffles` and `raw` are dropped.
         """
         places = {int(old): new for new, old in enumerate(indices)}
         relations = self.relations and tuple(
@@ -174,16 +195,26 @@ class Document:
         sentences = tuple(self.sentences[old] for old in places)
         grid = self.grid and self.grid.select(list(places))
         return replace(
-            self, sentences=sentences, relations=relations, chains=chains, grid=grid, shuffles=()
+            self,
+            sentences=sentences,
+            relations=relations,
+            chains=chains,
+            grid=grid,
+            shuffles=(),
+            raw=None,
         )
 
     def without(self, layers: Collection[Layer]) -> Self:
         """Return the document with these layers taken off."""
         sentences = self.sentences
         if "tags" in layers:
-            sentences = tuple(replace(sentence, tags=None) for sentence in sentences)
+            sentences = tuple(
+                replace(each, tags=None, fine_tags=None, analyser=None) for each in sentences
+            )
         if "dependencies" in layers:
-            sentences = tuple(replace(sentence, heads=None, labels=None) for sentence in sentences)
+            sentences = tuple(
+                replace(each, heads=None, labels=None, analyser=None) for each in sentences
+            )
         if "named-entities" in layers:
             sentences = tuple(replace(sentence, types=None) for sentence in sentences)
         grid = self.grid and replace(

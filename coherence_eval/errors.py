@@ -44,6 +44,10 @@ class TrainingError(CohEvalError):
     """A training cannot go on."""
 
 
+class ModelError(CohEvalError):
+    """A trained model cannot be saved, opened or used."""
+
+
 class FetchError(CohEvalError):
     """A registry entry cannot be downloaded or verified."""
 

@@ -1,5 +1,6 @@
 """Named feature vectors, the input of linear rankers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -26,6 +27,16 @@ class Features:
     def __post_init__(self) -> None:
         if self.values.ndim != 2 or self.values.shape[1] != len(self.names):
             raise ValueError(f"{len(self.names)} names, but values of shape {self.values.shape}")
+
+
+def stack(items: Sequence[Features]) -> Features:
+    """Return the rows of all the items, under all of their names."""
+    names = tuple(dict.fromkeys(chain.from_iterable(item.names for item in items)))
+    numbers = {name: number for number, name in enumerate(names)}
+    blocks = [np.zeros((len(item.values), len(names))) for item in items]
+    for block, item in zip(blocks, items, strict=True):
+        block[:, list(map(numbers.__getitem__, item.names))] = item.values
+    return Features(names, np.vstack(blocks))
 
 
 def pair_differences(training: Training[Features]) -> tuple[list[str], "csr_array"]:

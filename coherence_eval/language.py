@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from coherence_eval.components import Component
 from coherence_eval.documents import Document
-from coherence_eval.log import Log
+from coherence_eval.log import Log, absorb
 
 # Frequent in English, and rare as words of other languages.
 _ENGLISH_WORDS = frozenset(
@@ -26,11 +26,27 @@ def warn_of_languages(
     for language, names in names_for.items():
         foreign = [document for document in documents if _is_not_in(language, document)]
         if foreign:
-            log.warn(
-                f"{len(foreign):,} of {len(documents):,} documents, such as {foreign[0].id}, "
-                f"seem to be in another language than {'English' if language == 'en' else language}"
-                f", which these components are made for: {', '.join(sorted(names))}"
+            which = (
+                f"{len(foreign):,} of {len(documents):,} documents, such as {foreign[0].id}, seem"
             )
+            log.warn(
+                f"{which if len(documents) > 1 else foreign[0].id + ' seems'} to be in another "
+                f"language than {'English' if language == 'en' else language}, which these "
+                f"components are made for: {', '.join(sorted(names))}"
+            )
+
+
+class LanguageWatch:
+    """Warns of the first foreign document of a stream."""
+
+    def __init__(self, components: Sequence[Component], log: Log) -> None:
+        self._components, self._log, self._found = components, log, Log(quiet=True)
+
+    def see(self, document: Document) -> Document:
+        if not self._found.warnings:
+            warn_of_languages(self._components, [document], self._found)
+            absorb(self._log, self._found)
+        return document
 
 
 def _is_not_in(language: str, document: Document) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.arrays import Arrays, FloatArray, IntArray
 from coherence_eval.components import (
     Component,
     FeatureScorer,
@@ -41,6 +41,17 @@ class Model(ABC):
     @abstractmethod
     def fit(self, training: Training[Any]) -> Ranking[Any]:
         """Learn from encoded documents, and return what scores them."""
+
+    def save(self, ranking: Ranking[Any]) -> Arrays:
+        """Return the arrays from which `load` restores a ranking that `fit` gave."""
+        return self._ranker.save(ranking)
+
+    def load(self, arrays: Arrays) -> Ranking[Any]:
+        return self._ranker.load(arrays)
+
+    @property
+    def _ranker(self) -> Ranker:
+        return [each for each in self.components if isinstance(each, Ranker)][-1]
 
     def grid(self, document: Document) -> Grid | None:
         """Return the document's grid, if the model has exactly one."""
@@ -80,6 +91,12 @@ class _Untrained(Model):
     """A scorer's score is its one feature, so that it can be combined like any other model."""
 
     def fit(self, training: Training[Features]) -> Ranking[Features]:
+        return self
+
+    def save(self, ranking: Ranking[Features]) -> Arrays:
+        return {}
+
+    def load(self, arrays: Arrays) -> Ranking[Features]:
         return self
 
     def score(self, item: Features) -> FloatArray:

@@ -1,7 +1,9 @@
 """The steps between a spec and its tasks, which `run`, `check` and `grid` share."""
 
+import platform
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from typing import Self
 
 from coherence_eval.components import Annotator, Component
@@ -56,6 +58,13 @@ class OpenCorpus:
         annotators = self.plan.used.values()
         models = (component for _, component in spec.components)
         return [spec.corpus.reader, *annotators, *models, *spec.tasks.values()]
+
+    def versions(self) -> dict[str, str]:
+        versions = {"python": platform.python_version(), "numpy": version("numpy")}
+        versions |= self.spec.catalog.versions(self.components)
+        for component in self.components:
+            versions |= component.versions()
+        return dict(sorted(versions.items()))
 
     def cut(self, documents: Sequence[Document], log: Log) -> list[Document]:
         windows = list(cut_windows(documents, self.spec.corpus.options.window, log))

@@ -26,9 +26,19 @@ def _locate(path: Path, info: ValidationInfo) -> Path:
     return located
 
 
+def _locate_unless_stream(path: Path, info: ValidationInfo) -> Path:
+    is_pipe = path.is_absolute() and (path.is_fifo() or path.is_char_device())
+    return path if path == Path("-") or is_pipe else _locate(path, info)
+
+
 def _locate_if_folder(name: str, info: ValidationInfo) -> str:
     located = _absolute(Path(name), info)
     return str(located) if located.is_dir() else name
+
+
+def _locate_if_file(name: str, info: ValidationInfo) -> str:
+    located = _absolute(Path(name), info)
+    return str(located) if located.is_file() else name
 
 
 def _check_encoding(name: str) -> str:
@@ -51,8 +61,14 @@ ModelKey = Annotated[str, AfterValidator(_check_model_key)]
 InputPath = Annotated[Path, AfterValidator(_locate)]
 """A file or folder that must exist. In a spec it is relative to the spec's file."""
 
+PathOrStdin = Annotated[Path, AfterValidator(_locate_unless_stream)]
+"""An `InputPath`, a pipe, or `-` for standard input."""
+
 NameOrFolder = Annotated[str, AfterValidator(_locate_if_folder)]
 """A pretrained model: its name, or a folder relative to the spec's file."""
+
+NameOrFile = Annotated[str, AfterValidator(_locate_if_file)]
+"""A trained model: its name, or a file relative to the spec's file."""
 
 Encoding = Annotated[str, AfterValidator(_check_encoding)]
 """The name of a text encoding."""

@@ -1,4 +1,4 @@
-"""`registry.toml`: the corpora that can be had, and the published figures."""
+"""`registry.toml`: the corpora and models that can be had, and the published figures."""
 
 import os
 import tomllib
@@ -45,6 +45,20 @@ class CorpusEntry(Record):
         return Path(os.environ.get("COH_EVAL_DATA") or user_data_path("coh-eval"), name)
 
 
+class ModelEntry(Record):
+    """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`."""
+
+    title: str
+    licence: str
+    package: str
+    file: RelativePath
+    aliases: list[str] = Field(default_factory=list)
+
+    @property
+    def location(self) -> Path:
+        return Path(str(files(self.package)), self.file)
+
+
 class Published(Record):
     """A figure from a paper, as a fraction. `model` and `options` give its model and task."""
 
@@ -66,6 +80,7 @@ class Registry(Record):
     schema_version: Literal[1] = 1
     id_patterns: dict[str, str] = Field(default_factory=dict)
     corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
+    models: dict[str, ModelEntry] = Field(default_factory=dict)
     published: list[Published] = Field(default_factory=list)
 
     @classmethod

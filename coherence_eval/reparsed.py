@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.arrays import Arrays, FloatArray, IntArray
+from coherence_eval.combined import CombinedModel, as_blocks
 from coherence_eval.components import Annotator, Component
-from coherence_eval.documents import Document
+from coherence_eval.documents import Document, Layer
 from coherence_eval.errors import PluginError
-from coherence_eval.features import Features
+from coherence_eval.features import Features, stack
 from coherence_eval.grid import Grid
 from coherence_eval.log import Log
 from coherence_eval.models import Model
@@ -18,7 +19,7 @@ from coherence_eval.training import Ranking, Training
 
 @dataclass(frozen=True)
 class Reparsed:
-    """An encoding of each order, and what the parser reported while it read them."""
+    """Encodings that hold the orders in turn, and what the parser reported while it read them."""
 
     versions: list[Any]
     log: Log
@@ -34,15 +35,10 @@ class ReparsedModel(Model):
         return (*self.model.components, self.parser)
 
     def encode(self, document: Document, orders: IntArray) -> Reparsed:
-        bare = document.without({"relations"})
-        as_written = np.arange(len(document))[None, :]
         log = Log(quiet=True)
-        parsed = list(self.parser.annotate([bare.select(order) for order in orders], log))
-        if len(parsed) != len(orders) or any(version.relations is None for version in parsed):
-            raise PluginError(
-                f"the annotator {self.parser.name!r} did not parse every order of {document.id}"
-            )
-        return Reparsed([self.model.encode(version, as_written) for version in parsed], log)
+        unused: set[Layer] = {"coreference"} - self.needs  # type: ignore[assignment]
+        versions = parse_orders(self.parser, document.without(unused), orders, log)
+        return Reparsed(_encode(self.model, document, orders, versions), log)
 
     def grid(self, document: Document) -> Grid | None:
         (parsed,) = self.parser.annotate([document.without({"relations"})], Log(quiet=True))
@@ -52,11 +48,42 @@ class ReparsedModel(Model):
         return self.model.features(encoded.versions[0])
 
     def fit(self, training: Training[Reparsed]) -> Ranking[Reparsed]:
-        return _OrderByOrder(self.model.fit(training.expand(lambda item: item.versions)))
+        return OrderByOrder(self.model.fit(training.expand(lambda item: item.versions)))
+
+    def save(self, ranking: Any) -> Arrays:
+        return self.model.save(ranking.ranking)
+
+    def load(self, arrays: Arrays) -> Ranking[Reparsed]:
+        return OrderByOrder(self.model.load(arrays))
+
+
+def parse_orders(
+    parser: Annotator, document: Document, orders: IntArray, log: Log
+) -> list[Document]:
+    bare = document.without({"relations"})
+    parsed = list(parser.annotate([bare.select(order) for order in orders.tolist()], log))
+    if len(parsed) != len(orders) or any(version.relations is None for version in parsed):
+        raise PluginError(
+            f"the annotator {parser.name!r} did not parse every order of {document.id}"
+        )
+    return parsed
+
+
+def _encode(
+    model: Model, document: Document, orders: IntArray, versions: list[Document]
+) -> list[Any]:
+    """Return one encoding of all the orders where there can be one, or else one of each."""
+    if "relations" not in model.needs:
+        return [model.encode(document, orders)]
+    if isinstance(model, CombinedModel):
+        return [as_blocks(_encode(part, document, orders, versions)[0] for part in model.parts)]
+    as_written = np.arange(len(document))[None, :]
+    encodings = [model.encode(version, as_written) for version in versions]
+    return [stack(encodings)] if isinstance(encodings[0], Features) else encodings
 
 
 @dataclass(frozen=True)
-class _OrderByOrder:
+class OrderByOrder:
     ranking: Ranking[Any]
 
     @property

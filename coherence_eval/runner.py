@@ -1,9 +1,7 @@
 """Running a spec."""
 
 import os
-import platform
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +67,7 @@ def run_spec(spec: Spec, workers: Workers, checkpoints: Path) -> Results:
     retained = dict.fromkeys(row.task for row in used if row.protocol == "retained")
     return Results(
         spec=spec.resolved(corpus.plan),
-        versions=_versions(corpus),
+        versions=corpus.versions(),
         data=_describe(corpus, windows),
         skipped=corpus.log.skipped,
         warnings=corpus.log.warnings,
@@ -97,11 +95,3 @@ def _notes(spec: Spec) -> list[str]:
     keys = ", ".join(key for key, model in spec.models.items() if "coreference" in model.needs)
     note = f"Coreference was annotated on the original order, which may flatter {keys}."
     return [note] if keys else []
-
-
-def _versions(corpus: OpenCorpus) -> dict[str, str]:
-    versions = {"python": platform.python_version(), "numpy": version("numpy")}
-    versions |= corpus.spec.catalog.versions(corpus.components)
-    for component in corpus.components:
-        versions |= component.versions()
-    return dict(sorted(versions.items()))

@@ -1,10 +1,11 @@
 """Running a spec's tasks on its annotated documents, each under its protocol."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from coherence_eval.components import Task
+from coherence_eval.components import Scorer, Task
 from coherence_eval.documents import Document
 from coherence_eval.errors import CohEvalError
 from coherence_eval.exhibits import Exhibit
@@ -12,8 +13,10 @@ from coherence_eval.experiment import Experiment
 from coherence_eval.log import Log, absorb
 from coherence_eval.models import Model, ScorerModel
 from coherence_eval.open_corpus import OpenCorpus
+from coherence_eval.records import Protocol
 from coherence_eval.reparsed import ReparsedModel
-from coherence_eval.results import Comparison, Row, Score
+from coherence_eval.results import Comparison, Outcome, Row, Score
+from coherence_eval.training import Training
 from coherence_eval.workers import Workers
 
 _PROBE, _PROBE_TASK = "leak-probe", "shuffle"
@@ -28,22 +31,58 @@ class TaskRuns:
     _probed: dict[str, Score] = field(default_factory=dict)
 
     def run(self, key: str) -> Iterator[Row | Exhibit]:
-        spec, plan = self.corpus.spec, self.corpus.plan
-        task, protocol = spec.tasks[key], plan.protocols[key]
-        models = {name: spec.models[name] for name in task.models or spec.models}
-        using_relations = {name for name, model in models.items() if "relations" in model.needs}
-        if protocol == "reparsed" and plan.parser:
-            models |= {name: ReparsedModel(models[name], plan.parser) for name in using_relations}
+        spec = self.corpus.spec
+        task = spec.tasks[key]
+        models = {name: self._under(key, name) for name in task.models or spec.models}
+        protocols = {name: self._protocol(key, model) for name, model in models.items()}
+        tested: set[str] = set()
         log = Log(quiet=True)
         for row in task.run(self._experiment(key, models, log, self.workers)):
-            # Stamped here, so that no task can forget it.
-            shown = {row.model} if row.model else set(models)
-            if isinstance(row, Comparison):
-                shown.add(row.baseline)
-            if isinstance(row, Score | Comparison | Exhibit) and shown & using_relations:
-                row = row.model_copy(update={"protocol": protocol})
+            if isinstance(row, Outcome):
+                tested.add(row.document)
+            else:
+                # Stamped here, so that no task can forget it.
+                shown = {row.model} if row.model else set(models)
+                if isinstance(row, Comparison):
+                    shown.add(row.baseline)
+                own = {protocols.get(name) for name in shown}
+                if protocol := "retained" if "retained" in own else max(own, key=bool):
+                    row = row.model_copy(update={"protocol": protocol})
             yield row
+        self._warn_of_training_data(key, models, tested, log)
         absorb(self.corpus.log, log, same_documents=True)
+
+    def training(self, key: str, name: str) -> tuple[Model, Training[Any]]:
+        """Return a model as this task sees it, and the task's pairs to train it on."""
+        model = self._under(key, name)
+        experiment = self._experiment(key, {name: model}, self.corpus.log, self.workers)
+        return model, self.corpus.spec.tasks[key].training(experiment, name)
+
+    def _under(self, key: str, name: str) -> Model:
+        model, plan = self.corpus.spec.models[name], self.corpus.plan
+        if plan.protocols[key] == "reparsed" and plan.parser and "relations" in model.needs:
+            return ReparsedModel(model, plan.parser)
+        return model
+
+    def _protocol(self, key: str, model: Model) -> Protocol | None:
+        if "relations" in model.needs:
+            return self.corpus.plan.protocols[key]
+        scorers = (each for each in model.components if isinstance(each, Scorer))
+        return "reparsed" if any(each.reparses for each in scorers) else None
+
+    def _warn_of_training_data(
+        self, key: str, models: Mapping[str, Model], tested: Set[str], log: Log
+    ) -> None:
+        documents = [each for each in self.documents if not tested or each.id in tested]
+        components = [each for model in models.values() for each in model.components]
+        components += self.corpus.plan.annotators.values()
+        for component in {repr(each): each for each in components}.values():
+            if seen := [each.id for each in documents if component.has_seen(each)]:
+                log.warn(
+                    f"tasks.{key}: {len(seen):,} of the {len(documents):,} test documents, such as "
+                    f"{seen[0]}, were in the training data of the {component.kind} "
+                    f"{component.name!r}, which flatters the models that use it"
+                )
 
     def probe_leak(self, key: str) -> Score | None:
         """Return the leak probe's accuracy on a shuffle task's pairs, or else on all documents."""

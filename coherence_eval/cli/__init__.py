@@ -11,10 +11,14 @@ from coherence_eval.cli.check import check
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
+from coherence_eval.cli.parse import parse
+from coherence_eval.cli.parser_training import test_parser, train_parser
 from coherence_eval.cli.plugins import plugins
 from coherence_eval.cli.report import report
 from coherence_eval.cli.run import run
+from coherence_eval.cli.score import score
 from coherence_eval.cli.terminal import WarningHandler
+from coherence_eval.cli.train import train
 from coherence_eval.errors import CohEvalError
 from coherence_eval.log import logger
 from coherence_eval.printable import printable
@@ -38,14 +42,28 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, fetch, grid, init, plugins, report, run],
+    commands=[
+        check,
+        fetch,
+        grid,
+        init,
+        parse,
+        plugins,
+        report,
+        run,
+        score,
+        test_parser,
+        train,
+        train_parser,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="coh-eval")
 def main() -> None:
     """Measure how coherent a text is, and test the models that claim to.
 
-    To start, run `coh-eval init` and then `coh-eval run spec.toml`.
+    To start, run `coh-eval init` and then `coh-eval run spec.toml`. To score a text of your
+    own, run `coh-eval score FILE`.
     """
     # A corpus is millions of small objects without cycles, which the collector would keep walking.
     gc.set_threshold(1_000_000)

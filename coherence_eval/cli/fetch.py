@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from coherence_eval.catalog import CORPUS, Catalog
+from coherence_eval.catalog import CORPUS, MODEL, Catalog
 from coherence_eval.cli.terminal import print_table, say
 from coherence_eval.fetch import download
 from coherence_eval.registry import CorpusEntry
@@ -19,16 +19,23 @@ from coherence_eval.registry import CorpusEntry
 )
 @click.option("--mirror", metavar="URL", help="Download the same files from this address instead.")
 def fetch(name: str | None, out: Path | None, mirror: str | None) -> None:
-    """Get a corpus of the registry, or list them.
+    """Get a corpus or a model of the registry, or list them.
 
     Corpora are kept in your data folder, or in $COH_EVAL_DATA. For a licensed corpus, this
     prints the steps to get a copy.
     """
     catalog = Catalog.installed()
     if name is None:
-        rows = [[offer.name, offer.value.title] for offer in catalog.offers(CORPUS)]
-        print_table(["name", "what it is"], rows)
+        offers = catalog.offers(CORPUS) + catalog.offers(MODEL)
+        rows = [[offer.name, offer.kind, offer.value.title] for offer in offers]
+        print_table(["name", "kind", "what it is"], rows)
         return
+    for offer in catalog.offers(MODEL):
+        if name in (offer.name, *offer.value.aliases):
+            say(f"{offer.name}: {offer.value.title}", "bold")
+            say(f"Licence: {offer.value.licence}\n")
+            say(f"It comes with the package: coh-eval score --model {offer.name} FILE")
+            return
     entry: CorpusEntry = catalog.find(CORPUS, name).value
     say(f"{name}: {entry.title}", "bold")
     say(f"Licence: {entry.licence}\nCite: {entry.citation}\n")

@@ -7,14 +7,8 @@ import click
 
 from coherence_eval import runner
 from coherence_eval.cli.scores import print_results
-from coherence_eval.cli.spec_options import set_option, spec_argument
+from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
 from coherence_eval.printable import printable
-
-
-def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
-    if jobs < 1 and jobs != -1:
-        raise click.BadParameter("give 1 or more, or -1 for all cores")
-    return jobs
 
 
 @click.command()
@@ -25,18 +19,8 @@ def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
     help="The folder for the results.  [default: results/NAME for NAME.toml]",
 )
 @set_option
-@click.option(
-    "--jobs",
-    default=1,
-    show_default=True,
-    callback=_check_jobs,
-    help="Worker processes; -1 for all cores. It changes no score.",
-)
-@click.option(
-    "--no-cache",
-    is_flag=True,
-    help="Train afresh: resume from no checkpoint, and keep none.",
-)
+@jobs_option
+@no_cache_option
 def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int, no_cache: bool) -> None:
     """Run a spec, print its scores, and write its results and report."""
     out = out or Path("results", spec.stem)

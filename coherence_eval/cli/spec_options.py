@@ -1,4 +1,4 @@
-"""The argument and option of every command that takes a spec."""
+"""The argument and options of the commands that take a spec."""
 
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,12 @@ def _parse(_: click.Context, __: click.Parameter, assignments: tuple[str, ...]) 
     return dict(map(parse_assignment, assignments))
 
 
+def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
+    if jobs < 1 and jobs != -1:
+        raise click.BadParameter("give 1 or more, or -1 for all cores")
+    return jobs
+
+
 spec_argument = click.argument("spec", type=click.Path(dir_okay=False, path_type=Path))
 
 set_option = click.option(
@@ -21,4 +27,16 @@ set_option = click.option(
     multiple=True,
     callback=_parse,
     help="Change one key of the spec, as in tasks.shuffle.folds=10. KEY= removes it. Repeatable.",
+)
+
+jobs_option = click.option(
+    "--jobs",
+    default=1,
+    show_default=True,
+    callback=_check_jobs,
+    help="Worker processes; -1 for all cores. It changes no score.",
+)
+
+no_cache_option = click.option(
+    "--no-cache", is_flag=True, help="Train afresh: resume from no checkpoint, and keep none."
 )

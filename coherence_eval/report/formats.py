@@ -28,12 +28,12 @@ _LATEX = str.maketrans(
 def as_csv(sheet: Sheet) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(
-        map(_no_formula, row) for row in [sheet.data.columns, *sheet.data.rows]
+        map(no_formula, row) for row in [sheet.data.columns, *sheet.data.rows]
     )
     return text.getvalue()
 
 
-def _no_formula(value: Value) -> Value:
+def no_formula(value: Value) -> Value:
     if not isinstance(value, str):
         return value
     text = printable(value)

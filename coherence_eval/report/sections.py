@@ -45,6 +45,8 @@ class Section:
 def build_sections(results: Results) -> list[Section]:
     probes = {score.task: score for score in results.leak_probe}
     rows: list[Score | Table | Heatmap | Plot] = [*results.scores, *results.exhibits]
+    # Where a task has figures of both protocols, the warning about retained ones must stand.
+    rows.sort(key=lambda row: row.protocol == "retained")
     protocols = {row.task: row.protocol for row in rows if row.protocol}
     sections = [
         Section(task, protocols.get(task), probes.get(task), list(_items(results, task)))

@@ -57,6 +57,17 @@ class LayerPlanner:
                 self._find_parser(key, component, name, chosen=tasks[name].relations is not None)
         for name, task in tasks.items():
             self._supply_needs(f"tasks.{name}", task, task.needs)
+        return self._checked()
+
+    def plan_for_texts(self, components: Sequence[tuple[str, Component]]) -> LayerPlan:
+        """Plan for a trained model, which has any relations parsed afresh."""
+        for key, component in components:
+            self._supply_needs(key, component, component.needs - {"relations"})
+            if "relations" in component.needs:
+                self._find_parser(key, component, "", chosen=False)
+        return self._checked()
+
+    def _checked(self) -> LayerPlan:
         for name, annotator in self._plan.used.items():
             check_installed(f"annotators.{name}", annotator, self.checker)
         return self._plan

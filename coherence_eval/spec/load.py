@@ -84,6 +84,7 @@ def load_spec(
     overrides: Mapping[str, Any] | None = None,
     *,
     with_tasks: bool = True,
+    default_task: str | None = None,
 ) -> Spec:
     """Return the spec, or raise `SpecError` with all of its faults. No corpus file is read."""
     if isinstance(source, Mapping):
@@ -93,6 +94,8 @@ def load_spec(
     checker = Checker(catalog, folder)
     apply_overrides(table, overrides or {}, checker)
     _refuse_newer(table, origin)
+    if default_task and not table.get("tasks"):
+        table["tasks"] = {default_task: {}}
 
     sections = {name: _section(table, name, checker, with_tasks) for name in _SECTIONS}
     settings = checker.validate(_Settings, table, "", _SECTIONS)

@@ -6,6 +6,7 @@ from typing import Any
 
 from coherence_eval import hookimpl
 from coherence_eval_plugins.annotators.bbn import Bbn
+from coherence_eval_plugins.annotators.discourse_parser import DiscourseParser
 from coherence_eval_plugins.annotators.spacy import SpacyAnnotator, SpacyNer
 from coherence_eval_plugins.extractors.coreference import Coreference
 from coherence_eval_plugins.extractors.stems import Nouns, StemmedPos
@@ -13,6 +14,7 @@ from coherence_eval_plugins.featurizers.cnn import Cnn
 from coherence_eval_plugins.featurizers.ngram import Ngram
 from coherence_eval_plugins.rankers.pairwise import Pairwise
 from coherence_eval_plugins.rankers.svm import Svm
+from coherence_eval_plugins.readers.barzilay_lapata import BarzilayLapataReader
 from coherence_eval_plugins.readers.conll2012 import Conll2012Reader
 from coherence_eval_plugins.readers.conll2016 import Conll2016Reader
 from coherence_eval_plugins.readers.conllu import ConlluReader
@@ -20,11 +22,14 @@ from coherence_eval_plugins.readers.grids import GridsReader
 from coherence_eval_plugins.readers.gum import GumReader
 from coherence_eval_plugins.readers.pdtb2 import Pdtb2Reader
 from coherence_eval_plugins.readers.pdtb3 import Pdtb3Reader
+from coherence_eval_plugins.readers.table import TableReader
+from coherence_eval_plugins.readers.text import TextReader
 from coherence_eval_plugins.roles.discourse import Discourse
 from coherence_eval_plugins.roles.grammatical import Grammatical
 from coherence_eval_plugins.scorers.entity_graph import EntityGraph
 from coherence_eval_plugins.scorers.leak_probe import LeakProbe
 from coherence_eval_plugins.scorers.relation_ngrams import RelationNgrams
+from coherence_eval_plugins.scorers.trained import Trained
 
 __all__: list[str] = []
 
@@ -34,6 +39,7 @@ _FOLDER = Path(__file__).parent
 @hookimpl
 def coh_eval_components() -> list[type]:
     return [
+        BarzilayLapataReader,
         Conll2012Reader,
         Conll2016Reader,
         ConlluReader,
@@ -41,7 +47,10 @@ def coh_eval_components() -> list[type]:
         GumReader,
         Pdtb2Reader,
         Pdtb3Reader,
+        TableReader,
+        TextReader,
         Bbn,
+        DiscourseParser,
         SpacyAnnotator,
         SpacyNer,
         Coreference,
@@ -56,6 +65,7 @@ def coh_eval_components() -> list[type]:
         EntityGraph,
         LeakProbe,
         RelationNgrams,
+        Trained,
     ]
 
 

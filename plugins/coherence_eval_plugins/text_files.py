@@ -1,10 +1,17 @@
 """Reading text files, with errors that name the file and the line."""
 
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from coherence_eval import CorpusError
 
 BYTE_ORDER_MARK = "\ufeff"
+_STDIN = Path("-")
+_MEND = 'set the `encoding` option, for example to "cp1252", "latin-1" or "utf-16"'
 
 
 def read_text(path: Path, encoding: str) -> str:
@@ -17,12 +24,30 @@ def read_text(path: Path, encoding: str) -> str:
         line = 1
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
-        raise fault(
-            path,
-            line,
-            f"the bytes are not {encoding}; set the `encoding` option, "
-            'for example to "latin-1" or "utf-16"',
-        ) from error
+        raise fault(path, line, f"the bytes are not {encoding}; {_MEND}") from error
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Open a file, or standard input for `-`, to read it in parts."""
+    try:
+        if path == _STDIN:
+            stream = io.TextIOWrapper(sys.stdin.buffer, encoding)
+            try:
+                yield stream
+            finally:
+                stream.detach()
+        else:
+            with path.open(encoding=encoding) as file:
+                yield file
+    except OSError as error:
+        raise CorpusError(f"cannot read {shown_name(path)}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise CorpusError(f"{shown_name(path)}: the bytes are not {encoding}; {_MEND}") from error
+
+
+def shown_name(path: Path) -> str:
+    return "stdin" if path == _STDIN else str(path)
 
 
 def read_lines(path: Path, encoding: str) -> list[str]:
@@ -31,4 +56,4 @@ def read_lines(path: Path, encoding: str) -> list[str]:
 
 
 def fault(path: Path, line: int, problem: str) -> CorpusError:
-    return CorpusError(f"{path}, line {line}: {problem}")
+    return CorpusError(f"{shown_name(path)}, line {line}: {problem}")

@@ -62,12 +62,9 @@ class Shuffle(ComparingTask):
         return f"{trained:,} training pairs and {tested:,} test pairs, from {origin}"
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot]:
-        documents = self._shufflable(experiment.documents, experiment.log)
-        pairs = Pairs.draw(documents, self.permutations, experiment.seed, self.block)
-        splits = self.splits(documents, experiment.seed, experiment.log)
-        if self.balance_density:
-            thirds = density_thirds(documents, experiment.seed)
-            splits = [balanced(split, pairs, thirds) for split in splits]
+        pairs = self.draw_pairs(experiment.documents, experiment)
+        splits = self.splits(pairs.documents, experiment.seed, experiment.log)
+        splits = [self.trim(split, pairs) for split in splits]
         judged = {}
         for model in experiment.models:
             judged[model] = Bench(experiment, model, pairs).evaluate(splits)
@@ -75,6 +72,15 @@ class Shuffle(ComparingTask):
             yield from judged[model].outcomes()
             yield from training_curves(experiment.key, model, judged[model].histories)
         yield from self.comparisons(judged)
+
+    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:
+        documents = self._shufflable(documents, experiment.log)
+        return Pairs.draw(documents, self.permutations, experiment.seed, self.block)
+
+    def trim(self, split: Split, pairs: Pairs) -> Split:
+        if not self.balance_density:
+            return split
+        return balanced(split, pairs, density_thirds(pairs.documents, pairs.seed))
 
     def _shufflable(self, documents: Sequence[Document], log: Log) -> list[Document]:
         counts = self.count_pairs(documents, self.block)

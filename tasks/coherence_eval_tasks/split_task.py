@@ -1,14 +1,14 @@
 """The options of tasks that train on folds or on the corpus's splits."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from coherence_eval import Comparison, Document, Log, ModelKey
-from coherence_eval_tasks.bench import PairTask
+from coherence_eval import Comparison, CorpusError, Document, Experiment, Log, ModelKey, Training
+from coherence_eval_tasks.bench import Bench, Pairs, PairTask
 from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.splits import Split, cross_validation, held_out
+from coherence_eval_tasks.splits import Split, cross_validation, has_own_splits, held_out
 
 
 class SplitTask(PairTask):
@@ -35,6 +35,30 @@ class SplitTask(PairTask):
         if self.folds:
             return cross_validation(documents, self.folds, seed)
         return [held_out(documents, self.test_on, seed, log)]
+
+    def training(self, experiment: Experiment, model: str) -> Training[Any]:
+        documents = []
+        own_splits = not self.folds and has_own_splits(experiment.documents)
+        for each in experiment.documents:
+            if own_splits and each.split not in ("train", "dev"):
+                experiment.log.skip("document", "held out of the training", each.id)
+            else:
+                documents.append(each)
+        pairs = self.draw_pairs(documents, experiment)
+        held = {i for i, each in enumerate(pairs.documents) if own_splits and each.split == "dev"}
+        train = [index for index in range(len(pairs.documents)) if index not in held]
+        if not pairs.count(train):
+            raise CorpusError("the corpus has no pairs in a train split; set `folds` to use it all")
+        split = Split(train, dev=[] if "dev" in self.test_on else sorted(held), test=[])
+        return Bench(experiment, model, pairs).training(self.trim(split, pairs))
+
+    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:
+        self.count_pairs(documents)
+        return Pairs.draw(documents, self.permutations, experiment.seed)
+
+    def trim(self, split: Split, pairs: Pairs) -> Split:
+        """Return the split with only the pairs that this task trains on."""
+        return split
 
 
 class ComparingTask(SplitTask):

@@ -1,6 +1,5 @@
 """Training the network on pairs. Importing this loads torch."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite, isnan
 
@@ -8,7 +7,7 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from coherence_eval import Epoch, FloatArray, IntArray, Training, TrainingError, track
+from coherence_eval import Epoch, IntArray, Training, TrainingError, track
 from coherence_eval_plugins.convolution.checkpoints import Arrays, Checkpoint
 from coherence_eval_plugins.convolution.columns import Architecture, Columns
 from coherence_eval_plugins.convolution.network import (
@@ -18,22 +17,8 @@ from coherence_eval_plugins.convolution.network import (
     one_thread,
     prepare,
 )
-from coherence_eval_plugins.convolution.pools import in_parts
+from coherence_eval_plugins.convolution.ranking import NetworkRanking
 from coherence_eval_plugins.convolution.schedule import Schedule, best_epoch
-
-
-@dataclass(frozen=True)
-class NetworkRanking:
-    """It scores in double precision on the CPU, so that rounding decides no pair."""
-
-    network: Network
-    vocabulary: Vocabulary
-    history: Sequence[Epoch]
-
-    def score(self, item: Columns) -> FloatArray:
-        with one_thread():
-            prepared = (prepare([part], self.vocabulary) for part in in_parts(item))
-            return np.concatenate([counts @ self.network.values(own) for own, counts in prepared])
 
 
 @dataclass(frozen=True)

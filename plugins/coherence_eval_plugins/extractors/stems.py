@@ -1,21 +1,12 @@
 """Entities as words that share a stem."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import ClassVar
 
 from pydantic import Field
 
 from coherence_eval import Document, Entity, Extractor, Grid, Mention
-
-
-@cache
-def _stemmer() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer
-
-    porter = lru_cache(maxsize=200_000)(PorterStemmer().stem)
-    return lru_cache(maxsize=200_000)(lambda word: porter(word.lower()))
+from coherence_eval_plugins.spelling import stem
 
 
 class _Stems(Extractor):
@@ -29,7 +20,7 @@ class _Stems(Extractor):
         return {"nltk": version("nltk")}
 
     def extract(self, document: Document) -> list[Entity]:
-        stem, wanted = _stemmer(), self.tags
+        wanted = self.tags
         found: dict[str, list[Mention]] = {}
         for row, sentence in enumerate(document.sentences):
             for place, tag in enumerate(sentence.tags or ()):

@@ -1,5 +1,6 @@
 """The `ngram` featurizer."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from coherence_eval import Features, Featurizer, Grid, IntArray, Layer
 from coherence_eval_plugins.entity_features import EntityFeatures, describe_entities, layers_for
+from coherence_eval_plugins.featurizers.link_shares import share_transitions
 from coherence_eval_plugins.featurizers.transitions import count_transitions
 
 LONGEST = 5
@@ -45,14 +47,27 @@ class Ngram(Featurizer):
     def needs(self) -> frozenset[Layer]:  # type: ignore[override]
         return layers_for(self.entity_features)
 
-    def featurize(self, grid: Grid, orders: IntArray) -> Features:
+    @property
+    def _prefixes(self) -> tuple[str, ...]:
+        return _CLASS_NAMES if self.salience > 1 else ("",)
+
+    def _classify(self, grid: Grid) -> tuple[Grid, IntArray]:
+        """Return the grid with its entity features, and each column's class of salience."""
         if self.entity_features:
             grid = _join(
                 grid, ["/".join(own) for own in describe_entities(grid, self.entity_features)]
             )
-        two_classes = self.salience > 1
-        salient = (grid.frequencies >= self.salience) & two_classes
-        found = count_transitions(grid, orders, salient.astype(np.int64), self.lengths)
+        return grid, ((grid.frequencies >= self.salience) & (self.salience > 1)).astype(np.int64)
+
+    def by_link(self, grid: Grid) -> Iterator[Features]:
+        grid, classes = self._classify(grid)
+        for link in share_transitions(grid, classes.tolist(), self.lengths, self.all_nil):
+            names = (_name(self._prefixes[own], len(roles), *roles) for own, roles in link)
+            yield Features(tuple(names), np.array([list(link.values())]))
+
+    def featurize(self, grid: Grid, orders: IntArray) -> Features:
+        grid, classes = self._classify(grid)
+        found = count_transitions(grid, orders, classes, self.lengths)
         counts, starts = found.counts, found.group_starts
         if not self.all_nil:
             counts[starts] = 0
@@ -61,7 +76,7 @@ class Ngram(Featurizer):
         occurs[starts] = counts[starts].any(axis=1)
         counts /= totals.repeat(np.diff(starts, append=len(counts)), axis=0)
 
-        prefixes = np.array(_CLASS_NAMES if two_classes else [""], dtype=object)
+        prefixes = np.array(self._prefixes, dtype=object)
         roles = np.array(found.roles, dtype=object)[found.steps[:, occurs]].tolist()
         names = map(
             _name, prefixes[found.classes[occurs]].tolist(), found.lengths[occurs].tolist(), *roles

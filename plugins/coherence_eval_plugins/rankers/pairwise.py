@@ -1,8 +1,10 @@
 """The `pairwise` ranker."""
 
+from typing import Any
+
 from pydantic import Field
 
-from coherence_eval import Ranker, Ranking, Training
+from coherence_eval import Arrays, Ranker, Ranking, Training
 from coherence_eval_plugins.convolution.columns import Columns
 from coherence_eval_plugins.convolution.schedule import Schedule
 
@@ -36,3 +38,12 @@ class Pairwise(Ranker):
         from coherence_eval_plugins.convolution.trainer import train
 
         return train(training, Schedule(**self.model_dump()))
+
+    def save(self, ranking: Any) -> Arrays:
+        arrays: Arrays = ranking.arrays()
+        return arrays
+
+    def load(self, arrays: Arrays) -> Ranking[Columns]:
+        from coherence_eval_plugins.convolution.ranking import NetworkRanking
+
+        return NetworkRanking.from_arrays(arrays)

@@ -7,7 +7,15 @@ from importlib.metadata import version
 import numpy as np
 from pydantic import Field
 
-from coherence_eval import Features, FloatArray, Ranker, Training, mean_norm, pair_differences
+from coherence_eval import (
+    Arrays,
+    Features,
+    FloatArray,
+    Ranker,
+    Training,
+    mean_norm,
+    pair_differences,
+)
 
 _MOST_ITERATIONS = 10_000
 
@@ -36,6 +44,17 @@ class Svm(Ranker):
 
     def versions(self) -> dict[str, str]:
         return {"scikit-learn": version("scikit-learn")}
+
+    def save(self, ranking: LinearRanking) -> Arrays:
+        weights = {name: weight for name, weight in ranking.weights.items() if weight}
+        return {
+            "names": np.array(list(weights), dtype=np.str_),
+            "values": np.array(list(weights.values()), dtype=np.float64),
+        }
+
+    def load(self, arrays: Arrays) -> LinearRanking:
+        names, values = arrays["names"].tolist(), map(float, arrays["values"])
+        return LinearRanking(dict(zip(names, values, strict=True)))
 
     def fit(self, training: Training[Features]) -> LinearRanking:
         from sklearn.svm import LinearSVC

@@ -17,6 +17,11 @@ from coherence_eval_plugins.text_files import read_text
 _HEADER = re.compile(r"\ufeff?\s*(?:\.START\b|talkid:.*(?:\s+\S.{0,200}(?<![.\s]) *(?=\n))?)?")
 
 
+def blank_header(text: str) -> str:
+    """Blank rather than cut, because offsets count the header too."""
+    return _HEADER.sub(lambda header: re.sub(".", " ", header[0]), text, count=1)
+
+
 class RawText(NamedTuple):
     sentences: tuple[Sentence, ...]
     alignment: Alignment
@@ -36,7 +41,6 @@ class StandOffReader(FileReader):
         # Offsets count a byte-order mark, so the codec that drops it must not be used.
         drops_mark = codecs.lookup(self.encoding).name == "utf-8-sig"
         text = read_text(path, "utf-8" if drops_mark else self.encoding)
-        # Blanked rather than cut, because offsets count the header too.
-        text = _HEADER.sub(lambda header: " " * len(header[0]), text, count=1)
+        text = blank_header(text)
         split_lines = self.sentences == "prose"
         return RawText(*segment(text, language, str(path), split_lines=split_lines), len(text))

@@ -39,6 +39,13 @@ class Discourse(RoleScheme):
     exclude: tuple[Annotated[str, AfterValidator(_spell_sense)], ...] = Field(
         default=(), description="Senses to leave out, with all below them, such as 'Expansion'."
     )
+    unsure_below: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        description="Soft roles: where a parser's confidence is under this, the role is marked, as "
+        "in ?Comp.Arg1, so that the ranker learns a weight of its own for it.",
+    )
 
     def assign(self, document: Document, mentions: Sequence[Mention]) -> list[frozenset[str]]:
         arguments: list[list[tuple[int, int, frozenset[str]]]] = [[] for _ in document.sentences]
@@ -46,7 +53,7 @@ class Discourse(RoleScheme):
             scope = "inter" if relation.crosses_sentences else "intra"
             if self.scope not in ("all", scope):
                 continue
-            both = _roles(self, relation.senses, scope)
+            both = _roles(self, relation.senses, scope, relation.confidence < self.unsure_below)
             for spans, roles in zip((relation.arg1, relation.arg2), both, strict=True):
                 for sentence, start, end in spans:
                     arguments[sentence].append((start, end, roles))
@@ -62,7 +69,9 @@ class Discourse(RoleScheme):
 
 
 @lru_cache(maxsize=4096)
-def _roles(options: Discourse, senses: tuple[str, ...], scope: str) -> tuple[frozenset[str], ...]:
+def _roles(
+    options: Discourse, senses: tuple[str, ...], scope: str, unsure: bool
+) -> tuple[frozenset[str], ...]:
     """Return the roles of a relation's Arg1 and of its Arg2."""
     names = []
     for sense in senses:
@@ -72,7 +81,8 @@ def _roles(options: Discourse, senses: tuple[str, ...], scope: str) -> tuple[fro
             names.append([scope.title(), *name] if options.mark_scope else name)
     return tuple(
         frozenset(
-            ".".join([*name, argument] if options.argument else name) or "Rel" for name in names
+            "?" * unsure + (".".join([*name, argument] if options.argument else name) or "Rel")
+            for name in names
         )
         for argument in ("Arg1", "Arg2")
     )

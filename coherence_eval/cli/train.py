@@ -1,0 +1,54 @@
+"""`coh-eval train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from coherence_eval.cache import cache_folder
+from coherence_eval.catalog import Catalog
+from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
+from coherence_eval.cli.terminal import print_skipped, say
+from coherence_eval.output import prepare_folder
+from coherence_eval.scoring.train import train_model
+from coherence_eval.spec import load_spec
+from coherence_eval.workers import Workers
+
+
+@click.command()
+@spec_argument
+@click.option("--model", metavar="NAME", help="The model's key.  [default: the spec's only one]")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The model file to write.",
+)
+@click.option("--task", metavar="NAME", help="The task that gives the pairs.  [default: the first]")
+@set_option
+@jobs_option
+@no_cache_option
+def train(
+    spec: Path,
+    model: str | None,
+    out: Path,
+    task: str | None,
+    overrides: dict[str, Any],
+    jobs: int,
+    no_cache: bool,
+) -> None:
+    """Train one model of a spec, and save it for `score`.
+
+    It learns from the corpus's train split. Where there is none, or the task has folds, it learns
+    from all the documents.
+    """
+    loaded = load_spec(spec, Catalog.installed(), overrides, default_task="shuffle")
+    prepare_folder(out.parent)
+    with cache_folder(lasting=not no_cache) as folder:
+        file, skipped = train_model(loaded, model, task, Workers(jobs), folder / "checkpoints")
+    file.save(out)
+    data, protocol = file.manifest.trained_on, file.manifest.protocol
+    relations = f", with {protocol} relations" if protocol else ""
+    say(f"Trained on {data['pairs']:,} pairs from {data['sources']:,} documents{relations}.")
+    say(f"Wrote {out}")
+    print_skipped(skipped)

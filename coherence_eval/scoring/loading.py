@@ -1,0 +1,93 @@
+"""Finding a model by its name or its file, and making it ready to score."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from coherence_eval.catalog import MODEL, PRESET, Catalog
+from coherence_eval.components import Annotator, Ranker, Scorer
+from coherence_eval.documents import Layer
+from coherence_eval.errors import ModelError, suggest
+from coherence_eval.log import logger
+from coherence_eval.scoring.model_file import Manifest, ModelFile
+from coherence_eval.scoring.trained import TrainedModel
+from coherence_eval.seen import Seen
+from coherence_eval.spec.checker import Checker
+from coherence_eval.spec.layers import LayerPlanner, check_installed
+from coherence_eval.spec.models import ModelBuilder
+
+
+def load_model(model: str | os.PathLike[str] = "default") -> TrainedModel:
+    """Open a model of the registry, a file from `coh-eval train`, or a scorer that learns nothing.
+
+    A string that is such a name means that model, even beside a file of the same name. It raises
+    `ModelError` if there is no such model, if its file is damaged, or if it lacks something.
+    """
+    path = Path(model)
+    changed_at = path.stat().st_mtime_ns if path.is_file() else None
+    return _load(model if isinstance(model, str) else None, path.absolute(), changed_at)
+
+
+@lru_cache(maxsize=8)
+def _load(name: str | None, path: Path, changed_at: int | None) -> TrainedModel:
+    catalog = Catalog.installed()
+    shipped = {
+        alias: offer
+        for offer in catalog.offers(MODEL)
+        for alias in (offer.name, *offer.value.aliases)
+    }
+    if name in shipped:
+        offer = shipped[name]
+        return _build(offer.name, ModelFile.load(offer.value.location), catalog)
+    for key in (PRESET, Scorer.kind):
+        if name and any(offer.name == name for offer in catalog.offers(key)):
+            untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
+            return _build(name, untrained, catalog)
+    if changed_at is None:
+        hint = f"; {suggest(name, shipped)}" if name else ""
+        raise ModelError(f"there is no model and no file {name or str(path)!r}{hint}")
+    return _build(path.name, ModelFile.load(path), catalog)
+
+
+def _build(name: str, file: ModelFile, catalog: Catalog) -> TrainedModel:
+    manifest, checker = file.manifest, Checker(catalog, Path())
+    builder = ModelBuilder({}, checker)
+    model = builder.build(manifest.model, "model")
+    if not file.weights and any(isinstance(each, Ranker) for _, each in builder.built):
+        raise ModelError(f"{name} is not trained; `coh-eval train` makes a model file from a spec")
+    named = {
+        key: checker.component(Annotator, table, f"annotators.{key}", key)
+        for key, table in manifest.annotators.items()
+    }
+    for key, component in builder.built:
+        check_installed(key, component, checker)
+    # Gold chains cannot be replaced by default, so such a model serves corpora that have them.
+    adds_chains = any(each and "coreference" in each.provides for each in named.values())
+    given: set[Layer] = set() if adds_chains else {"coreference"}
+    plan = LayerPlanner(checker, named, given, given).plan_for_texts(builder.built)
+    if checker.faults or model is None:
+        faults = "".join(f"\n  {fault}" for fault in dict.fromkeys(checker.faults))
+        raise ModelError(f"the model {name} cannot be used:{faults}")
+    try:
+        ranking = model.load(file.weights)
+    except (KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"the model {name} is damaged ({error})") from error
+    _warn_of_changes(name, manifest, list(plan.used.values()))
+    return TrainedModel(name, model, ranking, plan, file.seen)
+
+
+def _warn_of_changes(name: str, manifest: Manifest, annotators: list[Annotator]) -> None:
+    if manifest.protocol == "retained":
+        logger.warning(
+            "%s was trained on retained relations, and now gets a parser's; for new texts, train "
+            'it with relations = "reparsed"',
+            name,
+        )
+    now = {key: value for each in annotators for key, value in each.versions().items()}
+    for key, then in manifest.analysers.items():
+        # A library's patch release changes no analysis.
+        if now.get(key, then).split(".")[:2] != then.split(".")[:2]:
+            logger.warning(
+                "%s was trained with %s %s, and this is %s; its scores may differ",
+                *(name, key, then, now[key]),
+            )

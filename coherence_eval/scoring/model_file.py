@@ -1,0 +1,57 @@
+"""The file of a trained model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationError
+
+from coherence_eval.archive import read_archive, write_archive
+from coherence_eval.arrays import Arrays
+from coherence_eval.errors import ModelError
+from coherence_eval.records import Protocol, Record
+from coherence_eval.seen import Seen
+
+_FORMAT, _VERSION = "coh-eval model", 1
+_SEEN, _WEIGHTS = "seen", "weights."
+
+
+class Manifest(Record):
+    """`model` and `annotators` are tables of a spec. `analysers` are the annotators' versions."""
+
+    model: dict[str, Any]
+    annotators: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    protocol: Protocol | None = None
+    analysers: dict[str, str] = Field(default_factory=dict)
+    versions: dict[str, str] = Field(default_factory=dict)
+    trained_on: dict[str, Any] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    manifest: Manifest
+    weights: Arrays
+    seen: Seen
+
+    def save(self, path: Path) -> None:
+        arrays = {_WEIGHTS + name: array for name, array in self.weights.items()}
+        arrays[_SEEN] = self.seen.marks
+        write_archive(path, _FORMAT, _VERSION, self.manifest.model_dump(mode="json"), arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        table, arrays = read_archive(path, _FORMAT, _VERSION)
+        del table["format"], table["schema_version"]
+        try:
+            seen = Seen(arrays[_SEEN])
+            weights = {
+                name.removeprefix(_WEIGHTS): array
+                for name, array in arrays.items()
+                if name.startswith(_WEIGHTS)
+            }
+            return cls(Manifest.model_validate(table), weights, seen)
+        except ValidationError as error:
+            key = ".".join(map(str, error.errors()[0]["loc"]))
+            raise ModelError(f"{path} is damaged, at {key!r} in its manifest") from error
+        except (KeyError, TypeError) as error:
+            raise ModelError(f"{path} is damaged ({error})") from error

@@ -1,0 +1,84 @@
+"""A model that is ready to score, with the annotators that prepare a text for it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.components import Component
+from coherence_eval.documents import Document, Layer
+from coherence_eval.errors import ModelError
+from coherence_eval.log import Log
+from coherence_eval.models import Model
+from coherence_eval.reparsed import OrderByOrder, ReparsedModel, parse_orders
+from coherence_eval.scoring.explain import explain_links
+from coherence_eval.scoring.records import TextScore
+from coherence_eval.seen import Seen
+from coherence_eval.spec.layers import LayerPlan
+from coherence_eval.training import Ranking
+
+_TOO_SHORT = ("the text is empty", "the text has only one sentence")
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """What `load_model` returns. It works from its own annotators, never from gold layers."""
+
+    name: str
+    _model: Model
+    _ranking: Ranking[Any]
+    _plan: LayerPlan
+    _seen: Seen
+
+    @property
+    def components(self) -> tuple[Component, ...]:
+        return (*self._plan.used.values(), *self._model.components)
+
+    @property
+    def needs(self) -> frozenset[Layer]:
+        """The layers that a document must bring, as none of its annotators adds them."""
+        return self._model.needs - self._plan.from_annotators - {"relations"}
+
+    @property
+    def reparses(self) -> bool:
+        return self._plan.parser is not None
+
+    def has_seen(self, document: Document) -> bool:
+        """Say whether the model, or one of its annotators, was trained on this document."""
+        return document in self._seen or any(each.has_seen(document) for each in self.components)
+
+    def score_orders(self, document: Document, orders: IntArray) -> FloatArray:
+        """Return a score for each order of the document's sentences."""
+        document = self._annotate(document, Log(quiet=True))
+        if self._plan.parser is None:
+            return self._ranking.score(self._model.encode(document, orders))
+        encoded = ReparsedModel(self._model, self._plan.parser).encode(document, orders)
+        return OrderByOrder(self._ranking).score(encoded)
+
+    def score(self, document: Document, *, explain: bool = False) -> TextScore:
+        """Score a document as it is written. Nothing of another document bears on it."""
+        known: dict[str, Any] = {"id": document.id, "sentences": len(document), "model": self.name}
+        if len(document) < 2:
+            reason = _TOO_SHORT[len(document)]
+            return TextScore(score=None, reason=reason, links=[] if explain else None, **known)
+        log, as_written = Log(), np.arange(len(document))[None, :]
+        document = self._annotate(document, log)
+        if self._plan.parser:
+            (document,) = parse_orders(self._plan.parser, document, as_written, log)
+        score = float(self._ranking.score(self._model.encode(document, as_written))[0])
+        if not np.isfinite(score):
+            raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
+        links = explain_links(self._model, self._ranking, document) if explain else None
+        return TextScore(score=score, links=links, **known)
+
+    def _annotate(self, document: Document, log: Log) -> Document:
+        if lacking := self.needs - document.layers:
+            raise ModelError(
+                f"the model {self.name} needs {min(lacking)}, which {document.id} lacks and none "
+                "of the model's annotators adds; use it in a spec, on a corpus with that layer"
+            )
+        document = document.without(document.layers - self.needs)
+        for annotator in self._plan.annotators.values():
+            (document,) = annotator.annotate([document], log)
+        return document

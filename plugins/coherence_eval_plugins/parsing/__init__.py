@@ -1,0 +1,1 @@
+"""The shallow discourse parser behind the `discourse-parser` annotator."""

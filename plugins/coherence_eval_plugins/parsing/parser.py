@@ -1,0 +1,144 @@
+"""Parsing documents. Each sentence, and each ordered pair of them, is worked on once."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from coherence_eval import Document, Relation, Sentence, Span
+from coherence_eval_plugins.parsing.arguments import Runs
+from coherence_eval_plugins.parsing.classifier import likeliest
+from coherence_eval_plugins.parsing.neighbours import Profile, order_features, pair_features
+from coherence_eval_plugins.parsing.tree import Tree
+from coherence_eval_plugins.parsing.weights import NEXT, NONE, Weights
+from coherence_eval_plugins.parsing.within import Connective, choose_sense, find_connectives
+from coherence_eval_plugins.senses import OWN_TYPES
+from coherence_eval_plugins.spacy_models import analyse
+
+_FARTHEST_ARG1 = 3
+_SERIALS = count()
+K, F, B, H = 1.1, 0.5, 0, 1
+
+
+class Link(NamedTuple):
+    """The likeliest relation between two sentences, with its chance and that of there being none.
+
+    `follows` is the chance that the second was written to follow the first.
+    """
+
+    sense: str
+    chance: float
+    none: float
+    follows: float
+
+
+class Reading:
+    """What the parser makes of one sentence. `links` holds those from the sentences before it."""
+
+    def __init__(self, sentence: Sentence, weights: Weights) -> None:
+        tree = Tree(sentence)
+        self.serial, self.size = next(_SERIALS), tree.size
+        self.connectives = find_connectives(tree, weights.lexicon, weights.use, weights.sense)
+        self.profile = Profile(tree, [each.name for each in self.connectives if not each.arg1])
+        sides = self.profile.as_first(), self.profile.as_second()
+        self.link = [weights.link.evidence(names) for names in sides]
+        self.link_sense = [weights.link_sense.evidence(names) for names in sides]
+        self.links: dict[int, Link] = {}
+
+
+class Parser:
+    def __init__(self, weights: Weights, model: str) -> None:
+        self.weights, self._model = weights, model
+        # A reading lasts as long as its sentence: through all orders and models, and no longer.
+        self._readings: WeakKeyDictionary[Sentence, Reading] = WeakKeyDictionary()
+
+    def parse(
+        self, documents: Sequence[Document], fill_gaps: bool
+    ) -> Iterator[tuple[Relation, ...]]:
+        sentences = {id(each): each for document in documents for each in document.sentences}
+        known = {each: self._readings.get(each) for each in sentences.values()}
+        new = [each for each, reading in known.items() if reading is None]
+        for sentence, analysed in zip(new, analyse(new, self._model), strict=True):
+            known[sentence] = self._readings[sentence] = Reading(analysed, self.weights)
+        readings = {key: reading for key, each in sentences.items() if (reading := known[each])}
+        for document in documents:
+            own = [readings[id(each)] for each in document.sentences]
+            found = (each for row in range(len(own)) for each in self._ending(own, row, fill_gaps))
+            yield tuple(sorted(found, key=lambda each: (each.arg2, each.arg1, each.connective)))
+
+    def _link(self, first: Reading, second: Reading) -> Link:
+        if first.serial not in second.links:
+            link, senses = self.weights.link, self.weights.link_sense
+            names = pair_features(first.profile, second.profile)
+            chances = link.chances(first.link[0] + second.link[1] + link.evidence(names))
+            none = chances.pop(NONE, 0)
+            top = likeliest(chances) if chances else "NoRel"
+            evidence = first.link_sense[0] + second.link_sense[1] + senses.evidence(names)
+            second.links[first.serial] = Link(
+                choose_sense(senses.chances(evidence), top),
+                chances.get(top, 0),
+                none,
+                self.weights.follows.predict(
+                    names + order_features(first.profile, second.profile)
+                ).get(NEXT, 0),
+            )
+        return second.links[first.serial]
+
+    def _ending(self, text: Sequence[Reading], row: int, fill_gaps: bool) -> Iterator[Relation]:
+        """Yield the relations whose Arg2 lies in this row."""
+        own = text[row]
+        for each in own.connectives:
+            if each.arg1:
+                yield _explicit(each, row, _spans(row, each.arg1))
+        if not row:
+            return  # A connective that points back has nothing to point to.
+        link = self._link(text[row - 1], own)
+        pointing = [each for each in own.connectives if not each.arg1]
+        related = (1 - link.none if pointing else link.chance) > K * link.none * (
+            (1 - link.follows) / link.follows
+        ) ** B
+        for each in pointing:
+            earlier = row - 1 if related else self._farther_back(text, row)
+            yield _explicit(each, row, _whole(text, earlier))
+        if related and (link.sense == "Hypophora" or not pointing):
+            yield _between(text, row, link.sense, 1 - link.none)
+        elif fill_gaps and not related and not (pointing and row == 1):
+            sense, chance = (
+                ("EntRel", link.follows) if link.follows > F else ("NoRel", 1 - link.follows)
+            )
+            if link.follows > H:
+                sense = link.sense if link.sense not in OWN_TYPES else "Expansion"
+            yield _between(text, row, sense, chance)
+
+    def _farther_back(self, text: Sequence[Reading], row: int) -> int:
+        earlier = range(row - 2, max(-1, row - 1 - _FARTHEST_ARG1), -1)
+        return max(earlier, key=lambda each: self._link(text[each], text[row]).follows, default=0)
+
+
+def _explicit(connective: Connective, row: int, arg1: tuple[Span, ...]) -> Relation:
+    return Relation(
+        type="Explicit",
+        senses=(connective.sense,),
+        arg1=arg1,
+        arg2=_spans(row, connective.arg2),
+        connective=_spans(row, connective.words),
+        confidence=connective.confidence,
+    )
+
+
+def _between(text: Sequence[Reading], row: int, sense: str, confidence: float) -> Relation:
+    return Relation(
+        type=sense if sense in OWN_TYPES else "Implicit",
+        senses=(sense,),
+        arg1=_whole(text, row - 1),
+        arg2=_whole(text, row),
+        confidence=confidence,
+    )
+
+
+def _whole(text: Sequence[Reading], row: int) -> tuple[Span, ...]:
+    return (Span(row, 0, text[row].size),)
+
+
+def _spans(row: int, runs: Runs) -> tuple[Span, ...]:
+    return tuple(Span(row, start, end) for start, end in runs)
