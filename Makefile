@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 # A copy of GUM. Where there is one, `make demo` runs on it too.
 GUM ?= ../shared/data/gum
+# A JSON Lines file of 1,000 texts or more, for the benchmark of `score`.
+TEXTS ?= ../shared/data/wikinews/train.jsonl
 SPECS := tasks/coherence_eval_tasks/specs
 
 .PHONY: install spacy-model demo test lint benchmarks
@@ -43,3 +45,4 @@ test: lint spacy-model
 
 benchmarks: .venv/installed-dev spacy-model
 	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
+	$(BIN)/python -m benchmarks.score "$(TEXTS)"

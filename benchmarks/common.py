@@ -1,4 +1,4 @@
-"""What the benchmarks share. Each takes the folder of GUM as its one argument."""
+"""What the benchmarks share. Each takes its corpus, usually GUM, as its one argument."""
 
 import json
 import os
@@ -22,9 +22,9 @@ class Cost(NamedTuple):
 
 
 def start() -> Path:
-    """Hold this process and its children to one core, and return the folder of GUM."""
+    """Hold this process and its children to one core, and return the corpus's path."""
     if len(sys.argv) != 2:
-        sys.exit("give the folder of GUM as the one argument")
+        sys.exit("give the corpus's path as the one argument")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     return Path(sys.argv[1]).resolve()

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from coherence_eval.arrays import IntArray
+from coherence_eval.components import Annotator
 from coherence_eval.documents import Document
 from coherence_eval.log import Log, absorb
 from coherence_eval.models import Model
-from coherence_eval.reparsed import Reparsed
+from coherence_eval.records import Protocol
+from coherence_eval.reparsed import Reparsed, parse_orders
 from coherence_eval.workers import Workers
 
 T = TypeVar("T")
@@ -28,6 +30,8 @@ class Experiment:
     seed: int
     log: Log
     checkpoints: Path
+    protocol: Protocol
+    _parser: Annotator | None
     _workers: Workers
 
     def map(
@@ -35,6 +39,12 @@ class Experiment:
     ) -> list[T]:
         """Return `function(*each)` for each of `arguments`, using the run's workers."""
         return self._workers.map(function, arguments, f"{self.key}: {label}")
+
+    def reorder(self, document: Document, orders: IntArray) -> list[Document]:
+        """Return the document in each order, with the relations of the task's `protocol`."""
+        if self.protocol == "reparsed" and self._parser:
+            return parse_orders(self._parser, document, orders, Log(quiet=True))
+        return [document.select(order) for order in orders.tolist()]
 
     def encode(
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]

@@ -109,5 +109,7 @@ class TaskRuns:
             seed=self.corpus.spec.seed,
             log=log,
             checkpoints=self.checkpoints,
+            protocol=self.corpus.plan.protocols[key],
+            _parser=self.corpus.plan.parser,
             _workers=workers,
         )

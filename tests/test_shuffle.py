@@ -13,7 +13,7 @@ from coherence_eval import CorpusError, Log, Relation, Results, Span
 from coherence_eval.corpus import cut_windows
 from coherence_eval_tasks.measures import Judged
 from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.pairs import judge
+from coherence_eval_tasks.pairs import outcomes_against_first
 from coherence_eval_tasks.splits import cross_validation, held_out
 from tests.builders import SAMPLE, SPECS, accuracies, conllu, nouns, spec, write
 
@@ -107,8 +107,9 @@ def test_the_corpus_s_splits_are_used_and_others_counted():
 
 
 def test_rounding_does_not_break_a_tie():
-    assert judge(np.array([0.1 + 0.2, 0.3, 0.2, 0.4, 0.3 - 1e-8]), "d") == (2, 1, 1)
-    assert judge(np.array([2e-30, 1e-30]), "d") == (1, 0, 0)
+    scores = np.array([0.1 + 0.2, 0.3, 0.2, 0.4, 0.3 - 1e-8])
+    assert outcomes_against_first(scores, "d").tolist() == [0, 1, -1, 1]
+    assert outcomes_against_first(np.array([2e-30, 1e-30]), "d").tolist() == [1]
 
 
 def test_measures_and_intervals():

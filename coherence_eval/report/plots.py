@@ -58,15 +58,17 @@ def draw_scores(scores: Sequence[Score], quoted: Sequence[Quoted]) -> str:
     """Draw one metric's value and interval for each model, beside the published figures."""
     metric = scores[0].metric
     factor, unit = (100, " (%)") if metric in RATES else (1, "")
-    rows = {score.model: row for row, score in enumerate(scores)}
-    with _drawing(4.6, 0.3 * len(scores) + 0.2) as axes:
+    quoted = [each for each in quoted if each.metric == metric and not each.slice]
+    names = dict.fromkeys([*(score.model for score in scores), *(each.model for each in quoted)])
+    rows = {name: row for row, name in enumerate(names)}
+    with _drawing(4.6, 0.3 * len(rows) + 0.2) as axes:
         for score in (score for score in scores if score.value is not None):
             row, colour = rows[score.model], _COLOURS[score.protocol == "retained"]
             if score.low is not None and score.high is not None:
                 axes.plot([factor * score.low, factor * score.high], [row, row], color=colour)
             name = score.protocol or "no relations"
             axes.plot(factor * (score.value or 0), row, "o", color=colour, label=name)
-        for each in (each for each in quoted if each.metric == metric and not each.slice):
+        for each in quoted:
             differs = each.corpus_differs or each.protocol_differs
             axes.plot(
                 factor * each.value,
@@ -80,8 +82,8 @@ def draw_scores(scores: Sequence[Score], quoted: Sequence[Quoted]) -> str:
         axes.set_yticks(range(len(rows)), list(map(printable, rows)))
         axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=printable(metric) + unit)
         axes.grid(axis="x", color="#e4e4e4")
-        handles, names = axes.get_legend_handles_labels()
-        legend = dict(sorted(zip(names, handles, strict=True), key=lambda e: "published" in e[0]))
+        handles, labels = axes.get_legend_handles_labels()
+        legend = dict(sorted(zip(labels, handles, strict=True), key=lambda e: "published" in e[0]))
         if legend:
             axes.legend(legend.values(), legend, loc="lower right", bbox_to_anchor=(1, 1), ncols=3)
         return _svg(axes)

@@ -57,6 +57,8 @@ class LayerPlanner:
                 self._find_parser(key, component, name, chosen=tasks[name].relations is not None)
         for name, task in tasks.items():
             self._supply_needs(f"tasks.{name}", task, task.needs)
+            if "relations" in task.needs and protocols[name] == "reparsed":
+                self._find_parser(f"tasks.{name}", task, name, chosen=task.relations is not None)
         return self._checked()
 
     def plan_for_texts(self, components: Sequence[tuple[str, Component]]) -> LayerPlan:

@@ -5,6 +5,7 @@ from coherence_eval_tasks.analysis import Analysis
 from coherence_eval_tasks.genre_transfer import GenreTransfer
 from coherence_eval_tasks.insertion import Insertion
 from coherence_eval_tasks.learning_curve import LearningCurve
+from coherence_eval_tasks.relation_density import RelationDensity
 from coherence_eval_tasks.shuffle import Shuffle
 
 __all__: list[str] = []
@@ -12,4 +13,4 @@ __all__: list[str] = []
 
 @hookimpl
 def coh_eval_components() -> list[type]:
-    return [Analysis, GenreTransfer, Insertion, LearningCurve, Shuffle]
+    return [Analysis, GenreTransfer, Insertion, LearningCurve, RelationDensity, Shuffle]

@@ -31,10 +31,14 @@ class Shuffled:
 
 
 class Round(NamedTuple):
-    """Each test document's wins, ties and losses after one training, and how that went."""
+    """Each test document's wins, ties and losses after one training, and how that went.
+
+    `outcomes` has, for each of a document's shuffles, 1 for a win, 0 for a tie and -1 for a loss.
+    """
 
     counts: IntArray
     history: Sequence[Epoch]
+    outcomes: Sequence[IntArray] = ()
 
 
 def as_training(
@@ -61,16 +65,16 @@ def as_training(
 
 def train_and_judge(model: Model, training: Training[Any], test: Sequence[Shuffled]) -> Round:
     ranking = model.fit(training)
-    counts = [judge(_scores(ranking, item), item.source) for item in test]
-    return Round(np.array(counts), getattr(ranking, "history", ()))
+    outcomes = [outcomes_against_first(_scores(ranking, item), item.source) for item in test]
+    return Round(np.array(list(map(_count, outcomes))), getattr(ranking, "history", ()), outcomes)
 
 
 def _scores(ranking: Ranking[Any], item: Shuffled) -> FloatArray:
     return np.concatenate([ranking.score(each) for each in item.encodings])
 
 
-def judge(scores: FloatArray, source: str) -> tuple[int, int, int]:
-    losses, ties, wins = np.bincount(outcomes_against_first(scores, source) + 1, minlength=3)
+def _count(outcomes: IntArray) -> tuple[int, int, int]:
+    losses, ties, wins = np.bincount(outcomes + 1, minlength=3)
     return int(wins), int(ties), int(losses)
 
 

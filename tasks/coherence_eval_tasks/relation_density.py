@@ -1,0 +1,106 @@
+"""The `relation-density` task."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from coherence_eval import Document, Experiment, FloatArray, Log, Score, Table
+from coherence_eval_tasks.bench import Bench, Pairs
+from coherence_eval_tasks.bootstrap import interval, resample_sums, sum_by_source
+from coherence_eval_tasks.density import density
+from coherence_eval_tasks.split_task import SplitTask
+
+_TYPES = ("Temporal", "Contingency", "Comparison", "Expansion")
+
+
+class RelationDensity(SplitTask):
+    """Relations for each sentence: in the corpus, and in shuffles ranked rightly and wrongly.
+
+    Shuffles count the four types of relation alone, as in Lin, Ng and Kan's analysis.
+    """
+
+    name = "relation-density"
+    needs = frozenset({"relations"})
+
+    def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        pairs = self.count_pairs(documents)
+        splits = self.splits(documents, seed, log)
+        return f"{sum(pairs[index] for split in splits for index in split.test):,} test pairs"
+
+    def run(self, experiment: Experiment) -> Iterator[Score | Table]:
+        pairs = self.draw_pairs(experiment.documents, experiment)
+        splits = self.splits(pairs.documents, experiment.seed, experiment.log)
+        yield _corpus_table(experiment)
+        tested = [index for split in splits for index in split.test]
+        sources = [pairs.documents[index].source for index in tested]
+        densities = [_of_shuffles(experiment, pairs, index) for index in tested]
+        rows: list[list[str | int | float | None]] = []
+        for model in experiment.models:
+            rounds = Bench(experiment, model, pairs).judge(splits)
+            outcomes = [own for each in rounds for own in each.outcomes]
+            rows.append([model])
+            for ranked, won in (("rightly", True), ("wrongly", False)):
+                chosen = [d[(own > 0) == won] for d, own in zip(densities, outcomes, strict=True)]
+                score = _mean(experiment, model, ranked, chosen, sources)
+                rows[-1] += [score.value, score.n]
+                yield score
+        yield Table(
+            task=experiment.key,
+            protocol=experiment.protocol,
+            title="Relations of the four types for each sentence of a shuffle",
+            note="A tie counts as wrong.",
+            columns=["model", "ranked rightly", "shuffles", "ranked wrongly", "shuffles"],
+            rows=rows,
+        )
+
+
+def _typed(document: Document) -> float:
+    relations = document.relations or ()
+    return sum(each.senses[0].startswith(_TYPES) for each in relations) / len(document)
+
+
+def _as_written(experiment: Experiment, document: Document) -> Document:
+    return experiment.reorder(document, np.arange(len(document))[None, :])[0]
+
+
+def _of_shuffles(experiment: Experiment, pairs: Pairs, index: int) -> FloatArray:
+    shuffles = experiment.reorder(pairs.documents[index], pairs.orders[index][1:])
+    shuffles += (_as_written(experiment, each) for each in pairs.others[index])
+    return np.array([_typed(each) for each in shuffles])
+
+
+def _corpus_table(experiment: Experiment) -> Table:
+    originals = (_as_written(experiment, each) for each in experiment.documents)
+    means = np.mean([(len(each), density(each), _typed(each)) for each in originals], axis=0)
+    return Table(
+        task=experiment.key,
+        protocol=experiment.protocol,
+        title="Relations for each sentence of an original",
+        note="Means over the documents. The four types leave out EntRel, NoRel and Hypophora.",
+        columns=["documents", "sentences", "all relations", "the four types"],
+        rows=[[len(experiment.documents), *means.tolist()]],
+    )
+
+
+def _mean(
+    experiment: Experiment,
+    model: str,
+    ranked: str,
+    densities: Sequence[FloatArray],
+    sources: Sequence[str],
+) -> Score:
+    by_source = sum_by_source(np.array([(own.sum(), len(own)) for own in densities]), sources)
+    (total, count), resampled = by_source.sum(axis=0), resample_sums(by_source, experiment.seed)
+    with np.errstate(invalid="ignore"):
+        low, high = interval(resampled[:, 0] / resampled[:, 1], len(by_source))
+    return Score(
+        task=experiment.key,
+        model=model,
+        slice={"ranked": ranked},
+        metric="density",
+        value=float(total / count) if count else None,
+        low=low,
+        high=high,
+        n=int(count),
+        protocol=experiment.protocol,
+    )
