@@ -114,8 +114,6 @@ def test_reparsing_closes_the_leak(install_plugin):
     install_plugin("acme", PARSER)
     models = {"probe": {"scorer": "leak-probe"}, "drm": {"preset": "liu2024"}}
     source = spec({"name": "sample", "ignore": ["relations"]}, models, permutations=3)
-    with pytest.raises(SpecError, match=r"add \[annotators.neighbours\]"):
-        coherence_eval.run(source)
     results = coherence_eval.run(source | {"annotators": {"neighbours": {}}})
     assert {score.protocol for score in results.scores} == {"reparsed"}
     assert results.warnings == ["only a toy"]

@@ -36,7 +36,7 @@ class DiscourseParser(Annotator):
     )
     fill_gaps: bool = Field(
         default=True,
-        description="Give neighbours with no other relation EntRel or NoRel, as the PDTB does "
+        description="Give all neighbours a relation, if only EntRel or NoRel, as the PDTB does "
         "within paragraphs. Without it, an entity that runs through them leaves no trace.",
     )
 

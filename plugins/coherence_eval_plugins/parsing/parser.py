@@ -17,7 +17,10 @@ from coherence_eval_plugins.spacy_models import analyse
 
 _FARTHEST_ARG1 = 3
 _SERIALS = count()
-K, F, B, H = 1.1, 0.5, 0, 1
+
+# Chosen on GDTB's dev split, and by cross-validation on the Accidents training texts.
+_ODDS_OF_A_RELATION = 1.1
+_SENSE_ABOVE, _ENTREL_ABOVE = 0.55, 0.4
 
 
 class Link(NamedTuple):
@@ -30,6 +33,22 @@ class Link(NamedTuple):
     chance: float
     none: float
     follows: float
+
+    def is_there(self, signalled: bool) -> bool:
+        """Weigh the odds of a relation, which were learnt on neighbours, by those of being such."""
+        chance = 1 - self.none if signalled else self.chance
+        return chance * self.follows > _ODDS_OF_A_RELATION * self.none * (1 - self.follows)
+
+    def filler(self) -> tuple[str, float]:
+        """Return the sense that fills a gap, and its confidence.
+
+        GDTB leaves a gap at most paragraph breaks, however well the one sentence follows the other.
+        """
+        if self.follows > _SENSE_ABOVE:
+            return "Expansion" if self.sense in OWN_TYPES else self.sense, self.follows
+        if self.follows > _ENTREL_ABOVE:
+            return "EntRel", self.follows
+        return "NoRel", 1 - self.follows
 
 
 class Reading:
@@ -94,21 +113,14 @@ class Parser:
             return  # A connective that points back has nothing to point to.
         link = self._link(text[row - 1], own)
         pointing = [each for each in own.connectives if not each.arg1]
-        related = (1 - link.none if pointing else link.chance) > K * link.none * (
-            (1 - link.follows) / link.follows
-        ) ** B
+        related = link.is_there(signalled=bool(pointing))
         for each in pointing:
             earlier = row - 1 if related else self._farther_back(text, row)
             yield _explicit(each, row, _whole(text, earlier))
         if related and (link.sense == "Hypophora" or not pointing):
             yield _between(text, row, link.sense, 1 - link.none)
         elif fill_gaps and not related and not (pointing and row == 1):
-            sense, chance = (
-                ("EntRel", link.follows) if link.follows > F else ("NoRel", 1 - link.follows)
-            )
-            if link.follows > H:
-                sense = link.sense if link.sense not in OWN_TYPES else "Expansion"
-            yield _between(text, row, sense, chance)
+            yield _between(text, row, *link.filler())
 
     def _farther_back(self, text: Sequence[Reading], row: int) -> int:
         earlier = range(row - 2, max(-1, row - 1 - _FARTHEST_ARG1), -1)

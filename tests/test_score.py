@@ -1,0 +1,240 @@
+"""`train` and `score`, model files, and explanations."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+
+import coherence_eval
+from coherence_eval import Log, ModelError, load_model, score
+from coherence_eval.scoring import loading
+from coherence_eval.scoring.texts import as_document
+from coherence_eval_plugins import spacy_models
+from coherence_eval_plugins.readers.gum import GumReader
+from tests.builders import (
+    ROOT,
+    SAMPLE,
+    accuracies,
+    build_model,
+    random_document,
+    read,
+    rows_of,
+    spec,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("spacy_model")
+
+STORED = ROOT / "tests" / "stored"
+SENTENCES = [
+    "The town's old bridge closed on Monday.",
+    "Engineers had found cracks in the bridge during an inspection.",
+    'They said that the cracks were "too deep to patch".',
+    "However, the council has no money for a well-built new one.",
+    "So the council will ask the state for a loan.",
+]
+TEXT = " ".join(SENTENCES)
+MODELS = """
+[corpus]
+name = "sample"
+ignore = ["tags", "dependencies"]
+[models]
+grid.preset = "entity-grid-extended"
+both.preset = "lin2011-combined"
+types.scorer = "relation-ngrams"
+graph.scorer = "entity-graph"
+mixed.combine = ["grid", "graph"]
+cnn = { preset = "cnn-drm", ranker = { epochs = 2 } }
+chains = { preset = "entity-grid", extractor = "coreference" }
+[tasks.shuffle]
+permutations = 3
+relations = "reparsed"
+"""
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_the_default_prefers_originals():
+    documents, _ = read(GumReader(path=SAMPLE))
+    texts = [[sentence.text for sentence in each.sentences] for each in documents]
+    shuffles = [list(np.random.default_rng(i).permutation(each)) for i, each in enumerate(texts)]
+    first, second = (score([" ".join(each) for each in own]) for own in (texts, shuffles))
+    assert np.mean([a.score > b.score for a, b in zip(first, second, strict=True)]) > 0.75
+
+
+def test_files_as_people_save_them_score_alike(cli):
+    curly = TEXT.replace("'", "\u2019").replace('"t', "\u201ct").replace('h"', "h\u201d")
+    forms = [TEXT, "\ufeff" + TEXT + "\n\n\n", textwrap.fill(TEXT, 30).replace("\n", "\r\n"), curly]
+    files = [write(f"{number}.txt", form) for number, form in enumerate(forms)]
+    found = rows(cli("score", *files, "--format", "jsonl"))
+    assert [each["id"] for each in found] == list(map(str, files))
+    assert {(each["score"], each["sentences"]) for each in found} == {(score(TEXT).score, 5)}
+
+
+def test_a_batch_goes_on_past_short_texts_and_changes_no_score(cli):
+    texts = ["", " ".join(reversed(SENTENCES)), SENTENCES[0], TEXT]
+    write("t.jsonl", "\n".join(json.dumps({"body": each}) for each in texts))
+    found = rows(cli("score", "t.jsonl", "--text-field", "body", "--format", "jsonl"))
+    assert [each["score"] for each in found] == [
+        None,
+        score(texts[1]).score,
+        None,
+        score(TEXT).score,
+    ]
+    assert "empty" in found[0]["reason"]
+    assert "one sentence" in found[2]["reason"]
+    assert {each["model"] for each in found} == {"role-matrix"}
+
+
+def test_standard_input_needs_no_torch():
+    code = "from coherence_eval.cli import main; import sys; sys.modules['torch'] = None; main()"
+    command = [sys.executable, "-c", code, "score", "-", "--format", "jsonl"]
+    done = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["score"] == score(TEXT).score
+    assert not done.stderr
+
+
+def test_a_missing_spacy_model_gives_the_command(cli, monkeypatch):
+    def missing(name):
+        raise spacy_models.PackageNotFoundError(name)
+
+    loading._load.cache_clear()
+    monkeypatch.setattr(spacy_models, "version", missing)
+    error = cli("score", write("t.txt", TEXT), status=2).stderr
+    assert "spacy download en_core_web_sm" in error
+
+
+def test_users_text_stays_text(cli):
+    text = "=1+1 is the sum. <script>alert(1)</script> shows the sum. It ends \x1b[2J here."
+    write("t.jsonl", json.dumps({"id": "@<b>id", "text": text}))
+    arguments = ("score", "t.jsonl", "--id-field", "id", "--explain", "--format")
+    row, _ = csv.DictReader(io.StringIO(cli(*arguments, "csv").stdout))
+    assert (row["id"], row["first"]) == ("'@<b>id", "'=1+1 is the sum.")
+    page = cli(*arguments, "html").stdout
+    assert "<script" not in page
+    assert "<b>" not in page
+    assert "<mark>sum</mark>" in page
+    assert "\x1b" not in cli(*arguments, "table").stdout
+
+
+def test_an_explanation_adds_up_and_finds_a_stranger():
+    text = [*SENTENCES, "Penguins dive for squid.", "The loan would pay for the bridge."]
+    result = score(" ".join(text), explain=True)
+    assert sum(link.share for link in result.links) == pytest.approx(result.score)
+    assert result.links[0].entities == ["bridge"]
+    assert result.links[2].connective == "However"
+    assert result.links[2].relation.startswith("Comparison")
+    assert [link.position for link in result.links if link.weak] == [5, 6]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_links_add_up_to_the_features(seed):
+    options = {"lengths": [1, 2, 4], "all_nil": seed % 2 == 0, "salience": seed % 3}
+    model = build_model(preset="lin2011", featurizer={"name": "ngram", **options})
+    document = random_document(seed)
+    (whole,) = rows_of(model.encode(document, np.arange(len(document))[None, :]))
+    total = dict.fromkeys(whole, 0)
+    for link in model.featurizer.by_link(model.grid(document)):
+        for name, value in rows_of(link)[0].items():
+            total[name] += value
+    assert total == pytest.approx(whole)
+
+
+@pytest.mark.parametrize("model", ["grid", "both", "types", "graph", "mixed", "cnn"])
+def test_a_saved_model_is_the_one_that_a_run_trains(cli, model):
+    cli("train", write("spec.toml", MODELS), "--model", model, "--out", "saved.zip")
+    overrides = {"models.saved.scorer": {"name": "trained", "model": "saved.zip"}}
+    overrides["tasks.shuffle.models"] = [model, "saved"]
+    results = coherence_eval.run("spec.toml", overrides=overrides | {"models.chains": None})
+    own, saved = ([(o.values) for o in results.outcomes if o.model == m] for m in (model, "saved"))
+    assert own == saved
+    assert len({each.protocol for each in results.scores}) == 1
+    assert not results.warnings
+    assert len(score(TEXT, model="saved.zip", explain=True).links) == 4
+
+
+def test_a_saved_model_scores_the_same_in_a_new_process(cli):
+    cli("train", write("spec.toml", MODELS), "--model", "cnn", "--out", "saved.zip")
+    command = ["-m", "coherence_eval", "score", write("t.txt", TEXT), "--model", "saved.zip"]
+    output = subprocess.check_output([sys.executable, *command, "--format", "jsonl"])
+    assert json.loads(output)["score"] == score(TEXT, model="saved.zip").score
+
+
+def test_a_model_says_when_it_is_tested_on_its_training_data(cli, starter):
+    cli("train", starter, "--model", "role-matrix", "--out", "saved.zip")
+    assert "retained" in cli("score", write("t.txt", TEXT), "--model", "saved.zip").stderr
+    models = {"m": {"scorer": {"name": "trained", "model": "saved.zip"}}}
+    (warning,) = coherence_eval.run(spec(models=models, permutations=1)).warnings
+    assert "training data of the scorer 'trained'" in warning
+
+
+def test_the_default_is_a_preset_that_parses_every_order():
+    results = coherence_eval.run(spec(models={"m": {"preset": "default"}}, permutations=5))
+    assert accuracies(results)["m"] > 0.7
+    assert results.scores[0].protocol == "reparsed"
+    document = as_document("text", TEXT, "prose", Log())
+    backwards = load_model().score_orders(document, np.array([[4, 3, 2, 1, 0]]))[0]
+    assert backwards == pytest.approx(score(" ".join(reversed(SENTENCES))).score)
+
+
+def test_a_model_of_gold_chains_says_why_it_cannot_score_raw_text(cli, gum):
+    corpus = ["corpus.name=gdtb", f"corpus.path={gum}", "corpus.ignore=[]"]
+    flags = [part for each in corpus for part in ("--set", each)]
+    cli("train", write("spec.toml", MODELS), "--model", "chains", "--out", "saved.zip", *flags)
+    with pytest.raises(ModelError, match="needs coreference"):
+        score(TEXT, model="saved.zip")
+
+
+def test_a_version_1_model_gives_its_stored_score():
+    assert score(TEXT, model=STORED / "model-v1.zip").score == pytest.approx(STORED_SCORE)
+
+
+def changed(member, change):
+    with ZipFile(STORED / "model-v1.zip") as old, ZipFile(content := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            own = change(old.read(name)) if name == member else old.read(name)
+            if own is not None:
+                new.writestr(name, own)
+    return content.getvalue()
+
+
+def pickled(_):
+    np.save(stored := io.BytesIO(), np.array([{}], dtype=object))
+    return stored.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "words"),
+    [
+        ("manifest.json", lambda m: m.replace(b'_version": 1', b'_version": 2'), "newer release"),
+        ("manifest.json", lambda m: m[:40], "damaged"),
+        ("manifest.json", lambda m: m.replace(b'"ngram"', b'"gone"'), "no featurizer 'gone'"),
+        ("weights.values.npy", lambda _: None, "damaged"),
+        ("weights.values.npy", pickled, "damaged"),
+    ],
+)
+def test_a_faulty_model_file_says_so(member, change, words):
+    with pytest.raises(ModelError, match=words):
+        load_model(write("model.zip", changed(member, change)))
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [("defualt", "did you mean 'default'"), ("lin2011", "not trained"), ("t.txt", "damaged")],
+)
+def test_a_wrong_model_is_explained(cli, model, words):
+    assert words in cli("score", write("t.txt", TEXT), "--model", model, status=2).stderr
+
+
+def test_train_needs_to_know_which_model(cli, starter):
+    assert "--model" in cli("train", starter, "--out", "m.zip", status=2).stderr
+    assert not Path("m.zip").exists()
