@@ -64,12 +64,13 @@ def train_parser(out: Path, spacy_model: str | None, **corpus: Any) -> None:
 @click.command()
 @_corpus_options("test")
 @click.option("--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]")
-def test_parser(weights: str | None, spacy_model: str | None, **corpus: Any) -> None:
+@click.option("--fill-gaps", is_flag=True, help="Give all neighbours a relation, as models get.")
+def test_parser(weights: str | None, spacy_model: str | None, fill_gaps: bool, **corpus: Any) -> None:
     """Score the discourse parser against a corpus's relations, from its raw sentences.
 
     CORPUS is a name of the registry, such as gdtb or ted-mdb, or a reader's.
     """
-    parser, log = open_parser(weights=weights, model=spacy_model, fill_gaps=False), Log()
+    parser, log = open_parser(weights=weights, model=spacy_model, fill_gaps=fill_gaps), Log()
     gold = annotated_documents(log=log, **corpus)
     if seen := sum(map(parser.has_seen, gold)):
         log.warn(f"the parser was trained on {seen:,} of these documents, which flatters it")
