@@ -83,6 +83,10 @@ class Annotator(Component):
         A sentence's tags and dependencies must not depend on its neighbours.
         """
 
+    def follows(self, document: Document) -> Sequence[float] | None:
+        """Return, if it can, each later sentence's chance of having been written where it is."""
+        return None
+
     def learn(self, documents: Sequence[Document], out: Path) -> None:
         """Train on documents that have the layers it provides, and write its weights to `out`."""
         raise PluginError(f"the annotator {self.name!r} cannot be trained")
@@ -128,10 +132,6 @@ class Featurizer(Component):
     @abstractmethod
     def featurize(self, grid: Grid, orders: IntArray) -> Any:
         """Return a `gives` with a row for each order. `orders[k, i]` is order k's i-th sentence."""
-
-    def by_link(self, grid: Grid) -> Iterable[Features] | None:
-        """Return, if it can, a row for each sentence and the next. They add up to the grid's."""
-        return None
 
 
 class Ranker(Component):

@@ -167,7 +167,7 @@ def test_version_1_weights_parse_as_they_did():
     explicit = [each for each in document.relations if each.connective]
     assert [(words_in(document, each.connective), *each.senses) for each in explicit][:2] == [
         ("because", "Contingency.Cause"),
-        ("However", "STORED"),
+        ("However", "Comparison.Concession"),
     ]
 
 

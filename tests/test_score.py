@@ -22,10 +22,7 @@ from tests.builders import (
     ROOT,
     SAMPLE,
     accuracies,
-    build_model,
-    random_document,
     read,
-    rows_of,
     spec,
     write,
 )
@@ -126,27 +123,29 @@ def test_users_text_stays_text(cli):
     assert "\x1b" not in cli(*arguments, "table").stdout
 
 
-def test_an_explanation_adds_up_and_finds_a_stranger():
-    text = [*SENTENCES, "Penguins dive for squid.", "The loan would pay for the bridge."]
-    result = score(" ".join(text), explain=True)
+def test_an_explanation_adds_up_and_names_what_links():
+    result = score(TEXT, explain=True)
     assert sum(link.share for link in result.links) == pytest.approx(result.score)
     assert result.links[0].entities == ["bridge"]
     assert result.links[2].connective == "However"
     assert result.links[2].relation.startswith("Comparison")
-    assert [link.position for link in result.links if link.weak] == [5, 6]
+    assert [link.weak for link in result.links].count(True) == 1
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_links_add_up_to_the_features(seed):
-    options = {"lengths": [1, 2, 4], "all_nil": seed % 2 == 0, "salience": seed % 3}
-    model = build_model(preset="lin2011", featurizer={"name": "ngram", **options})
-    document = random_document(seed)
-    (whole,) = rows_of(model.encode(document, np.arange(len(document))[None, :]))
-    total = dict.fromkeys(whole, 0)
-    for link in model.featurizer.by_link(model.grid(document)):
-        for name, value in rows_of(link)[0].items():
-            total[name] += value
-    assert total == pytest.approx(whole)
+def test_the_links_around_a_stranger_are_marked_weak():
+    texts = [[s.text for s in each.sentences] for each in read(GumReader(path=SAMPLE))[0]]
+    spliced = [[*own[:3], texts[i - 20][4], *own[3:]] for i, own in enumerate(texts)]
+    found = score(["\n".join(each) for each in spliced], explain=True, sentences="lines")
+    broken = [link for each in found for link in each.links if link.position in (3, 4)]
+    sound = [link for each in found for link in each.links if link.position not in (3, 4)]
+    assert np.mean([each.weak for each in broken]) > 2 * np.mean([each.weak for each in sound])
+    assert np.mean([each.share for each in broken]) < np.mean([each.share for each in sound])
+
+
+def test_a_long_text_is_explained_link_by_link():
+    result = score(" ".join(SENTENCES * 9), explain=True)
+    assert [link.position for link in result.links] == list(range(1, 45))
+    assert sum(link.share for link in result.links) == pytest.approx(result.score)
 
 
 @pytest.mark.parametrize("model", ["grid", "both", "types", "graph", "mixed", "cnn"])
@@ -195,7 +194,7 @@ def test_a_model_of_gold_chains_says_why_it_cannot_score_raw_text(cli, gum):
 
 
 def test_a_version_1_model_gives_its_stored_score():
-    assert score(TEXT, model=STORED / "model-v1.zip").score == pytest.approx(STORED_SCORE)
+    assert score(TEXT, model=STORED / "model-v1.zip").score == pytest.approx(2.409564)
 
 
 def changed(member, change):

@@ -65,7 +65,9 @@ def train_parser(out: Path, spacy_model: str | None, **corpus: Any) -> None:
 @_corpus_options("test")
 @click.option("--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]")
 @click.option("--fill-gaps", is_flag=True, help="Give all neighbours a relation, as models get.")
-def test_parser(weights: str | None, spacy_model: str | None, fill_gaps: bool, **corpus: Any) -> None:
+def test_parser(
+    weights: str | None, spacy_model: str | None, fill_gaps: bool, **corpus: Any
+) -> None:
     """Score the discourse parser against a corpus's relations, from its raw sentences.
 
     CORPUS is a name of the registry, such as gdtb or ted-mdb, or a reader's.

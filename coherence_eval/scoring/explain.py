@@ -1,28 +1,42 @@
 """What each step from one sentence to the next adds to a text's score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 from typing import Any
 
 import numpy as np
 
-from coherence_eval.combined import CombinedModel, CombinedRanking, as_blocks
-from coherence_eval.documents import Document, Relation
-from coherence_eval.features import Features
-from coherence_eval.models import GridModel, Model, OnGrid
+from coherence_eval.combined import CombinedModel
+from coherence_eval.documents import Document, Relation, Span
+from coherence_eval.models import Model, OnGrid
 from coherence_eval.scoring.records import Link
 from coherence_eval.training import Ranking
 
 _WEAK_SHARE = 0.2
+# A long text is worked on in passages, or the time would grow with the square of its length.
+_LINKS_IN_PASSAGE, _MARGIN = 20, 2
 
 
-def explain_links(model: Model, ranking: Ranking[Any], document: Document) -> list[Link]:
+def score_as_written(model: Model, ranking: Ranking[Any], document: Document) -> float:
+    return float(ranking.score(model.encode(document, np.arange(len(document))[None, :]))[0])
+
+
+def explain_links(
+    model: Model, ranking: Ranking[Any], document: Document, follows: Sequence[float] | None
+) -> list[Link]:
     """Explain the score of a document that has all the layers that the model needs."""
     parts = model.parts if isinstance(model, CombinedModel) else (model,)
-    shares = _shares(parts, ranking, document) or _pair_scores(model, ranking, document)
+    # Sharing out a linear model's terms would be exact, but finds a break no better than chance:
+    # most of each term is the same in every order.
+    measure = _relation_effects if "relations" in model.needs else _pair_scores
+    effects = np.fromiter(measure(model, ranking, document), float)
+    rest = score_as_written(model, ranking, document) - effects.sum()
+    shares = (effects + rest / len(effects)).tolist()
+    strengths = follows or shares
     # A link is weak only beside a stronger one, so equal links are marked alike or not at all.
-    weak_below = sorted(shares)[min(ceil(_WEAK_SHARE * len(shares)), len(shares) - 1)]
-    rows = zip(document.relations_between(), _carried(parts, document), shares, strict=True)
+    weak_below = sorted(strengths)[min(ceil(_WEAK_SHARE * len(shares)), len(shares) - 1)]
+    rows = zip(_leading(document), _carried(parts, document), shares, strict=True)
     return [
         Link(
             position=row + 1,
@@ -32,30 +46,48 @@ def explain_links(model: Model, ranking: Ranking[Any], document: Document) -> li
             connective=_connective(relations[0], document) if relations else None,
             entities=entities,
             share=share,
-            weak=share < weak_below,
+            follows=follows[row] if follows else None,
+            weak=strengths[row] < weak_below,
         )
         for row, (relations, entities, share) in enumerate(rows)
     ]
 
 
-def _shares(parts: Sequence[Model], ranking: Ranking[Any], document: Document) -> list[float]:
-    """Part a linear model's score exactly. Return nothing for any other model."""
-    combined = isinstance(ranking, CombinedRanking)
-    if not hasattr(ranking.ranking if isinstance(ranking, CombinedRanking) else ranking, "weights"):
-        return []
-    blocks: list[Iterable[Features]] = []
-    for part in parts:
-        own = part.featurizer.by_link(part.grid(document)) if isinstance(part, GridModel) else None
-        if own is None:
-            return []
-        blocks.append(own)
-    links = (as_blocks(each) if combined else each[0] for each in zip(*blocks, strict=True))
-    return [float(ranking.score(link)[0]) for link in links]
+def _leading(document: Document) -> list[list[Relation]]:
+    """Return what leads into each later sentence from any earlier one, explicit relations first."""
+    leading: list[list[Relation]] = [[] for _ in document.sentences[1:]]
+    for relation in sorted(document.relations or (), key=lambda each: each.type != "Explicit"):
+        first, second = sorted((relation.arg1, relation.arg2))
+        if first[-1].sentence < second[0].sentence:
+            leading[second[0].sentence - 1].append(relation)
+    return leading
 
 
-def _pair_scores(model: Model, ranking: Ranking[Any], document: Document) -> list[float]:
-    pairs = (document.select([row, row + 1]) for row in range(len(document) - 1))
-    return [float(ranking.score(model.encode(pair, np.array([[0, 1]])))[0]) for pair in pairs]
+def _relation_effects(model: Model, ranking: Ranking[Any], document: Document) -> Iterator[float]:
+    """Yield how far the score falls when each link's relation is replaced by NoRel."""
+    links = np.arange(len(document) - 1)
+    for own in np.array_split(links, ceil(len(links) / _LINKS_IN_PASSAGE)):
+        rows = range(max(own[0] - _MARGIN, 0), min(own[-1] + 2 + _MARGIN, len(document)))
+        passage = document.select(rows)
+        whole = score_as_written(model, ranking, passage)
+        for row in own.tolist():
+            cut = score_as_written(model, ranking, _unrelated(passage, row - rows.start))
+            yield (whole - cut) * len(passage) / len(document)
+
+
+def _unrelated(document: Document, row: int) -> Document:
+    """Return the document with NoRel, alone, leading into the sentence after this one."""
+    first, second = (Span(i, 0, len(document.sentences[i].words)) for i in (row, row + 1))
+    own = _leading(document)[row]
+    kept = (each for each in document.relations or () if each not in own)
+    none = Relation(type="NoRel", senses=("NoRel",), arg1=(first,), arg2=(second,))
+    return replace(document, relations=(*kept, none))
+
+
+def _pair_scores(model: Model, ranking: Ranking[Any], document: Document) -> Iterator[float]:
+    for row in range(len(document) - 1):
+        pair = document.select([row, row + 1])
+        yield score_as_written(model, ranking, pair) / (len(document) - 1)
 
 
 def _carried(parts: Iterable[Model], document: Document) -> list[list[str]]:

@@ -44,7 +44,8 @@ def _describe(link: Link) -> str:
         [link.relation + f" ({link.connective})" * bool(link.connective)] if link.relation else []
     )
     carried = f"carries {', '.join(link.entities)}" if link.entities else "carries nothing"
-    return "; ".join([*relation, carried])
+    follows = [] if link.follows is None else [f"follows {link.follows:.0%}"]
+    return "; ".join([*follows, *relation, carried])
 
 
 def as_jsonl(texts: Iterable[TextScore]) -> Iterator[str]:

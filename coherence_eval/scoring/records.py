@@ -6,8 +6,10 @@ from coherence_eval.records import Record
 class Link(Record):
     """The step from sentence number `position`, counting from 1, to the next.
 
-    `entities` are the words of the second that take up something of the first. `weak` marks the
-    fifth of a text's links with the lowest `share` of its score.
+    `relation` leads into the second; a connective's may start farther back. `entities` are the
+    words of the second that take up something of the first. The `share`s add up to the text's
+    score. `follows` is the parser's estimate that the second was written to follow the first.
+    `weak` marks the lowest fifth of a text's links by that or, without it, by `share`.
     """
 
     position: int
@@ -17,6 +19,7 @@ class Link(Record):
     connective: str | None
     entities: list[str]
     share: float
+    follows: float | None
     weak: bool
 
 

@@ -12,7 +12,7 @@ from coherence_eval.errors import ModelError
 from coherence_eval.log import Log
 from coherence_eval.models import Model
 from coherence_eval.reparsed import OrderByOrder, ReparsedModel, parse_orders
-from coherence_eval.scoring.explain import explain_links
+from coherence_eval.scoring.explain import explain_links, score_as_written
 from coherence_eval.scoring.records import TextScore
 from coherence_eval.seen import Seen
 from coherence_eval.spec.layers import LayerPlan
@@ -66,10 +66,13 @@ class TrainedModel:
         document = self._annotate(document, log)
         if self._plan.parser:
             (document,) = parse_orders(self._plan.parser, document, as_written, log)
-        score = float(self._ranking.score(self._model.encode(document, as_written))[0])
+        score = score_as_written(self._model, self._ranking, document)
         if not np.isfinite(score):
             raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
-        links = explain_links(self._model, self._ranking, document) if explain else None
+        if not explain:
+            return TextScore(score=score, **known)
+        follows = self._plan.parser.follows(document) if self._plan.parser else None
+        links = explain_links(self._model, self._ranking, document, follows)
         return TextScore(score=score, links=links, **known)
 
     def _annotate(self, document: Document, log: Log) -> Document:

@@ -62,6 +62,9 @@ class DiscourseParser(Annotator):
             lacking = document.relations is None
             yield replace(document, relations=next(parsed)) if lacking else document
 
+    def follows(self, document: Document) -> list[float]:
+        return self._parser.follows(document)
+
     def learn(self, documents: Sequence[Document], out: Path) -> None:
         train(documents, self.model).save(out, pipeline_versions(self.model))
 

@@ -1,6 +1,5 @@
 """The `ngram` featurizer."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
@@ -10,7 +9,6 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from coherence_eval import Features, Featurizer, Grid, IntArray, Layer
 from coherence_eval_plugins.entity_features import EntityFeatures, describe_entities, layers_for
-from coherence_eval_plugins.featurizers.link_shares import share_transitions
 from coherence_eval_plugins.featurizers.transitions import count_transitions
 
 LONGEST = 5
@@ -58,12 +56,6 @@ class Ngram(Featurizer):
                 grid, ["/".join(own) for own in describe_entities(grid, self.entity_features)]
             )
         return grid, ((grid.frequencies >= self.salience) & (self.salience > 1)).astype(np.int64)
-
-    def by_link(self, grid: Grid) -> Iterator[Features]:
-        grid, classes = self._classify(grid)
-        for link in share_transitions(grid, classes.tolist(), self.lengths, self.all_nil):
-            names = (_name(self._prefixes[own], len(roles), *roles) for own, roles in link)
-            yield Features(tuple(names), np.array([list(link.values())]))
 
     def featurize(self, grid: Grid, orders: IntArray) -> Features:
         grid, classes = self._classify(grid)

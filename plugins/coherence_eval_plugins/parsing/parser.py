@@ -1,7 +1,7 @@
 """Parsing documents. Each sentence, and each ordered pair of them, is worked on once."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -74,16 +74,22 @@ class Parser:
     def parse(
         self, documents: Sequence[Document], fill_gaps: bool
     ) -> Iterator[tuple[Relation, ...]]:
+        for own in self._read(documents):
+            found = (each for row in range(len(own)) for each in self._ending(own, row, fill_gaps))
+            yield tuple(sorted(found, key=lambda each: (each.arg2, each.arg1, each.connective)))
+
+    def follows(self, document: Document) -> list[float]:
+        (own,) = self._read([document])
+        return [self._link(first, second).follows for first, second in pairwise(own)]
+
+    def _read(self, documents: Sequence[Document]) -> Iterator[list[Reading]]:
         sentences = {id(each): each for document in documents for each in document.sentences}
         known = {each: self._readings.get(each) for each in sentences.values()}
         new = [each for each, reading in known.items() if reading is None]
         for sentence, analysed in zip(new, analyse(new, self._model), strict=True):
             known[sentence] = self._readings[sentence] = Reading(analysed, self.weights)
         readings = {key: reading for key, each in sentences.items() if (reading := known[each])}
-        for document in documents:
-            own = [readings[id(each)] for each in document.sentences]
-            found = (each for row in range(len(own)) for each in self._ending(own, row, fill_gaps))
-            yield tuple(sorted(found, key=lambda each: (each.arg2, each.arg1, each.connective)))
+        return ([readings[id(each)] for each in document.sentences] for document in documents)
 
     def _link(self, first: Reading, second: Reading) -> Link:
         if first.serial not in second.links:
