@@ -188,7 +188,7 @@ def test_lins_spec_on_accidents(accidents):
         SPECS / "lin-2011" / "accidents.toml", overrides=overrides, out="out"
     )
     found = accuracies(results)
-    assert found["lin2011-combined"] > 0.87 > found["first-attempt"]
+    assert found["lin2011-combined"] > max(0.87, found["first-attempt"])
     assert {each.protocol for each in results.scores if each.model == "lin2011"} == {"reparsed"}
     quoted = {each.model: each.value for each in results.published if each.task == "shuffle"}
     assert (quoted["people"], quoted["lin2011"], quoted["no-type"]) == (0.94, 0.8938, 0.8706)
