@@ -41,7 +41,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 test: lint spacy-model
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 benchmarks: .venv/installed-dev spacy-model
 	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done

@@ -93,8 +93,8 @@ def test_a_batch_goes_on_past_short_texts_and_changes_no_score(cli):
 
 
 def test_standard_input_needs_no_torch():
-    code = "from coherence_eval.cli import main; import sys; sys.modules['torch'] = None; main()"
-    command = [sys.executable, "-c", code, "score", "-", "--format", "jsonl"]
+    write("torch.py", "raise ImportError('not installed')")  # the current folder comes first
+    command = [sys.executable, "-m", "coherence_eval", "score", "-", "--format", "jsonl"]
     done = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["score"] == score(TEXT).score
     assert not done.stderr

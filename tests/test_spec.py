@@ -26,7 +26,7 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
             "spec.toml",
             """
             sead = 1
-            corpus = { reader = "conllu", path = "nowhere", windw = 20, ignore = ["tag"] }
+            corpus = { reader = "pdtb3", path = "nowhere", windw = 20, ignore = ["tag"] }
             annotators.spacey = {}
             [models]
             a.extractor = "noun"
@@ -38,6 +38,7 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
             e = { preset = "lin2011", roles = { name = "discourse", exclude = ["Conjunction"] } }
             f = { scorer = "leak-probe", extractor = "nouns", rankr = "svm" }
             g = { extractor = "leak-probe", featurizer = { lengths = [2] } }
+            h = { preset = "lin2011", extractor = "coreference" }
             [tasks]
             shufle = {}
             blocks = { name = "shuffle", folds = 1, relations = "retain" }
@@ -52,7 +53,6 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
         "annotators.spacey": "'spacy'",
         "models.a.extractor": "'nouns'",
         "models.a.featurizer.lenghts": "'lengths'",
-        "models.a.roles": "needs relations",
         "models.b.preset": "'lin2011'",
         "models.c.combine[1]": "'b'",
         "models.c.combine[2]": "c -> c",
@@ -61,10 +61,10 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
         "models.e.roles.exclude[0]": "'Expansion.Conjunction'",
         "models.f.extractor": "takes no extractor",
         "models.f.rankr": "'ranker'",
-        "models.f.scorer": "needs relations",
         "models.g.extractor": "'scorer'",
         "models.g.roles": "missing",
         "models.g.featurizer.name": "missing",
+        "models.h.extractor": "needs coreference",
         "tasks.shufle": "'shuffle'",
         "tasks.blocks.folds": "greater than or equal to 2",
         "tasks.blocks.relations": "'retained'",
