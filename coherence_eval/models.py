@@ -34,6 +34,11 @@ class Model(ABC):
     def needs(self) -> frozenset[Layer]:
         return frozenset(layer for component in self.components for layer in component.needs)
 
+    @property
+    def learns(self) -> bool:
+        """Whether `fit` reads its training. If not, a task need not encode the training side."""
+        return True
+
     @abstractmethod
     def encode(self, document: Document, orders: IntArray) -> Any:
         """Do all the work on these orders that needs no training. A task passes the result on."""
@@ -89,6 +94,10 @@ class GridModel(OnGrid):
 
 class _Untrained(Model):
     """A scorer's score is its one feature, so that it can be combined like any other model."""
+
+    @property
+    def learns(self) -> bool:
+        return False
 
     def fit(self, training: Training[Features]) -> Ranking[Features]:
         return self

@@ -12,6 +12,7 @@ from nltk.stem.porter import PorterStemmer
 OPEN_CLASS = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 SHORT = {"Temporal": "Temp", "Contingency": "Cont", "Comparison": "Comp", "Expansion": "Exp"}
 NIL = ("nil",)
+STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 stem = cache(PorterStemmer().stem)
 
@@ -22,7 +23,7 @@ def entities(document, tags=OPEN_CLASS, min_frequency=1):
     for row, sentence in enumerate(document.sentences):
         for place, (word, tag) in enumerate(zip(sentence.words, sentence.tags, strict=True)):
             if tag in tags:
-                found[stem(word.lower())].append((row, place))
+                found[stem(word.lower().translate(STRAIGHT))].append((row, place))
     return {name: places for name, places in found.items() if len(places) >= min_frequency}
 
 

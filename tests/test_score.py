@@ -21,6 +21,7 @@ from coherence_eval_plugins.readers.gum import GumReader
 from tests.builders import (
     ROOT,
     SAMPLE,
+    SPECS,
     accuracies,
     read,
     spec,
@@ -60,12 +61,11 @@ def rows(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_default_prefers_originals():
-    documents, _ = read(GumReader(path=SAMPLE))
-    texts = [[sentence.text for sentence in each.sentences] for each in documents]
-    shuffles = [list(np.random.default_rng(i).permutation(each)) for i, each in enumerate(texts)]
-    first, second = (score([" ".join(each) for each in own]) for own in (texts, shuffles))
-    assert np.mean([a.score > b.score for a, b in zip(first, second, strict=True)]) > 0.75
+def test_the_default_prefers_originals(gum):
+    corpus = {"corpus.name": "gdtb", "corpus.path": str(gum), "corpus.window": 20}
+    results = coherence_eval.run(SPECS / "default-model.toml", overrides=corpus)
+    assert accuracies(results)["default"] > 0.83
+    assert not results.warnings
 
 
 def test_files_as_people_save_them_score_alike(cli):
@@ -178,7 +178,6 @@ def test_a_model_says_when_it_is_tested_on_its_training_data(cli, starter):
 
 def test_the_default_is_a_preset_that_parses_every_order():
     results = coherence_eval.run(spec(models={"m": {"preset": "default"}}, permutations=5))
-    assert accuracies(results)["m"] > 0.7
     assert results.scores[0].protocol == "reparsed"
     document = as_document("text", TEXT, "prose", Log())
     backwards = load_model().score_orders(document, np.array([[4, 3, 2, 1, 0]]))[0]

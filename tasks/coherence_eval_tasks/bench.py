@@ -88,21 +88,29 @@ class Pairs:
 
 
 class Bench:
-    """One model with the pairs encoded for it, ready to train on any split."""
+    """One model with the pairs encoded for it, ready to train on any split, or on `splits`."""
 
-    def __init__(self, experiment: Experiment, model: str, pairs: Pairs) -> None:
+    def __init__(
+        self, experiment: Experiment, model: str, pairs: Pairs, splits: Sequence[Split] = ()
+    ) -> None:
         self.experiment, self.key, self.pairs = experiment, model, pairs
         self.model = experiment.models[model]
-        others = [each for own in pairs.others for each in own]
-        as_written = [np.arange(len(each))[None, :] for each in others]
+        needed: Sequence[int] = range(len(pairs.documents))
+        if splits and not self.model.learns:
+            needed = sorted({index for split in splits for index in split.test})
+        others = [each for index in needed for each in pairs.others[index]]
         encodings = experiment.encode(
-            model, [*pairs.documents, *others], [*pairs.orders, *as_written]
+            model,
+            [*(pairs.documents[index] for index in needed), *others],
+            [*(pairs.orders[index] for index in needed), *map(_as_written, others)],
         )
-        rest = iter(encodings[len(pairs.documents) :])
         self.items = [
-            Shuffled(each.source, encodings[i], pairs.count([i]), [next(rest) for _ in own])
-            for i, (each, own) in enumerate(zip(pairs.documents, pairs.others, strict=True))
+            Shuffled(each.source, None, pairs.count([i])) for i, each in enumerate(pairs.documents)
         ]
+        rest = iter(encodings[len(needed) :])
+        for index, encoded in zip(needed, encodings, strict=False):
+            own = [next(rest) for _ in pairs.others[index]]
+            self.items[index] = replace(self.items[index], encoded=encoded, others=own)
 
     def training(self, split: Split) -> Training[Any]:
         train, dev = self._pick(split.train), self._pick(split.dev)
@@ -131,3 +139,7 @@ class Bench:
 
     def _pick(self, indices: Sequence[int]) -> list[Shuffled]:
         return [self.items[index] for index in indices]
+
+
+def _as_written(document: Document) -> IntArray:
+    return np.arange(len(document))[None, :]

@@ -67,7 +67,7 @@ class Shuffle(ComparingTask):
         splits = [self.trim(split, pairs) for split in splits]
         judged = {}
         for model in experiment.models:
-            judged[model] = Bench(experiment, model, pairs).evaluate(splits)
+            judged[model] = Bench(experiment, model, pairs, splits).evaluate(splits)
             yield from judged[model].scores().values()
             yield from judged[model].outcomes()
             yield from training_curves(experiment.key, model, judged[model].histories)
