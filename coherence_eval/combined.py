@@ -34,7 +34,7 @@ class CombinedModel(Model):
         # Unscaled, the block with the longest differences drowns the others.
         scales = tuple(_unit_scale(training, index) for index in range(len(self.parts)))
         joined = training.expand(lambda blocks: [_join(blocks, scales)])
-        return CombinedRanking(self.ranker.fit(joined), scales)
+        return _CombinedRanking(self.ranker.fit(joined), scales)
 
     def save(self, ranking: Any) -> Arrays:
         return {**self.ranker.save(ranking.ranking), _SCALES: np.array(ranking.scales)}
@@ -43,11 +43,11 @@ class CombinedModel(Model):
         if arrays[_SCALES].shape != (len(self.parts),):
             raise ValueError("its scales do not fit its parts")
         own = {name: array for name, array in arrays.items() if name != _SCALES}
-        return CombinedRanking(self.ranker.load(own), tuple(map(float, arrays[_SCALES])))
+        return _CombinedRanking(self.ranker.load(own), tuple(map(float, arrays[_SCALES])))
 
 
 @dataclass(frozen=True)
-class CombinedRanking:
+class _CombinedRanking:
     ranking: Ranking[Features]
     scales: tuple[float, ...]
 

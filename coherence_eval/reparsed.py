@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.arrays import Arrays, FloatArray, IntArray
+from coherence_eval.arrays import Arrays, FloatArray, IntArray, written_order
 from coherence_eval.combined import CombinedModel, as_blocks
 from coherence_eval.components import Annotator, Component
 from coherence_eval.documents import Document, Layer
@@ -77,8 +77,7 @@ def _encode(
         return [model.encode(document, orders)]
     if isinstance(model, CombinedModel):
         return [as_blocks(_encode(part, document, orders, versions)[0] for part in model.parts)]
-    as_written = np.arange(len(document))[None, :]
-    encodings = [model.encode(version, as_written) for version in versions]
+    encodings = [model.encode(version, written_order(document)) for version in versions]
     return [stack(encodings)] if isinstance(encodings[0], Features) else encodings
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from coherence_eval.cli.options import fill_gaps_option, weights_option
 from coherence_eval.cli.terminal import say
 from coherence_eval.cli.text_options import text_options
 from coherence_eval.errors import CorpusError
@@ -27,8 +28,8 @@ _LONGEST_NAME = 200
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for raw/ and gold/, which the reader `pdtb3` opens.",
 )
-@click.option("--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]")
-@click.option("--fill-gaps", is_flag=True, help="Give all neighbours a relation, as models get.")
+@weights_option
+@fill_gaps_option
 def parse(files: Files, log: Log, out: Path, weights: str | None, fill_gaps: bool) -> None:
     """Find the discourse relations of texts, and write them in the PDTB-3 format.
 

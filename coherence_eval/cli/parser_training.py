@@ -1,11 +1,17 @@
 """`coh-eval train-parser` and `coh-eval test-parser`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from coherence_eval.cli.options import (
+    Option,
+    fill_gaps_option,
+    out_file_option,
+    together,
+    weights_option,
+)
 from coherence_eval.cli.terminal import print_skipped, print_table, say
 from coherence_eval.log import Log
 from coherence_eval.output import prepare_folder
@@ -13,8 +19,8 @@ from coherence_eval.parser_data import annotated_documents, open_parser
 from coherence_eval.parser_scores import compare
 
 
-def _corpus_options(split: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    options = (
+def _corpus_options(split: str) -> Option:
+    return together(
         click.argument("corpus"),
         click.option("--path", help="The corpus's folder.  [default: where `fetch` put it]"),
         click.option(
@@ -31,22 +37,10 @@ def _corpus_options(split: str) -> Callable[[Callable[..., None]], Callable[...,
         click.option("--spacy-model", metavar="NAME", help="[default: en_core_web_sm]"),
     )
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
 
 @click.command()
 @_corpus_options("train")
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file of weights to write.",
-)
+@out_file_option("The file of weights to write.")
 def train_parser(out: Path, spacy_model: str | None, **corpus: Any) -> None:
     """Train the discourse parser on a corpus with relations.
 
@@ -63,8 +57,8 @@ def train_parser(out: Path, spacy_model: str | None, **corpus: Any) -> None:
 
 @click.command()
 @_corpus_options("test")
-@click.option("--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]")
-@click.option("--fill-gaps", is_flag=True, help="Give all neighbours a relation, as models get.")
+@weights_option
+@fill_gaps_option
 def test_parser(
     weights: str | None, spacy_model: str | None, fill_gaps: bool, **corpus: Any
 ) -> None:

@@ -1,15 +1,15 @@
 """The arguments and options of every command that takes a user's own texts."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
+from coherence_eval.cli.options import Command, together
 from coherence_eval.log import Log
 from coherence_eval.scoring.texts import Files
 
-_OPTIONS = (
+_with_options = together(
     click.argument("paths", metavar="FILE...", nargs=-1, required=True),
     click.option("--text-field", metavar="F", help="A table's column of texts.  [default: text]"),
     click.option("--id-field", metavar="F", help="Its column of ids.  [default: the row's number]"),
@@ -24,7 +24,7 @@ _OPTIONS = (
 )
 
 
-def text_options(command: Callable[..., None]) -> Callable[..., None]:
+def text_options(command: Command) -> Command:
     """Give the command `files`, and a `log` whose losses are reported at the end."""
 
     @wraps(command)
@@ -35,6 +35,4 @@ def text_options(command: Callable[..., None]) -> Callable[..., None]:
         for skipped in log.skipped:
             log.warn(f"left out {skipped} ({', '.join(skipped.places[:5])})")
 
-    for option in reversed(_OPTIONS):
-        with_files = option(with_files)
-    return with_files
+    return _with_options(with_files)

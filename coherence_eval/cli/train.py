@@ -7,6 +7,7 @@ import click
 
 from coherence_eval.cache import cache_folder
 from coherence_eval.catalog import Catalog
+from coherence_eval.cli.options import out_file_option
 from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
 from coherence_eval.cli.terminal import print_skipped, say
 from coherence_eval.output import prepare_folder
@@ -18,12 +19,7 @@ from coherence_eval.workers import Workers
 @click.command()
 @spec_argument
 @click.option("--model", metavar="NAME", help="The model's key.  [default: the spec's only one]")
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The model file to write.",
-)
+@out_file_option("The model file to write.")
 @click.option("--task", metavar="NAME", help="The task that gives the pairs.  [default: the first]")
 @set_option
 @jobs_option

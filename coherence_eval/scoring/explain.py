@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from coherence_eval.arrays import written_order
 from coherence_eval.combined import CombinedModel
 from coherence_eval.documents import Document, Relation, Span
 from coherence_eval.models import Model, OnGrid
@@ -19,11 +20,15 @@ _LINKS_IN_PASSAGE, _MARGIN = 20, 2
 
 
 def score_as_written(model: Model, ranking: Ranking[Any], document: Document) -> float:
-    return float(ranking.score(model.encode(document, np.arange(len(document))[None, :]))[0])
+    return float(ranking.score(model.encode(document, written_order(document)))[0])
 
 
 def explain_links(
-    model: Model, ranking: Ranking[Any], document: Document, follows: Sequence[float] | None
+    model: Model,
+    ranking: Ranking[Any],
+    document: Document,
+    score: float,
+    follows: Sequence[float] | None,
 ) -> list[Link]:
     """Explain the score of a document that has all the layers that the model needs."""
     parts = model.parts if isinstance(model, CombinedModel) else (model,)
@@ -31,7 +36,7 @@ def explain_links(
     # most of each term is the same in every order.
     measure = _relation_effects if "relations" in model.needs else _pair_scores
     effects = np.fromiter(measure(model, ranking, document), float)
-    rest = score_as_written(model, ranking, document) - effects.sum()
+    rest = score - effects.sum()
     shares = (effects + rest / len(effects)).tolist()
     strengths = follows or shares
     # A link is weak only beside a stronger one, so equal links are marked alike or not at all.
@@ -69,17 +74,16 @@ def _relation_effects(model: Model, ranking: Ranking[Any], document: Document) -
     for own in np.array_split(links, ceil(len(links) / _LINKS_IN_PASSAGE)):
         rows = range(max(own[0] - _MARGIN, 0), min(own[-1] + 2 + _MARGIN, len(document)))
         passage = document.select(rows)
-        whole = score_as_written(model, ranking, passage)
-        for row in own.tolist():
-            cut = score_as_written(model, ranking, _unrelated(passage, row - rows.start))
+        whole, leading = score_as_written(model, ranking, passage), _leading(passage)
+        for row in (own - rows.start).tolist():
+            cut = score_as_written(model, ranking, _unrelated(passage, row, leading[row]))
             yield (whole - cut) * len(passage) / len(document)
 
 
-def _unrelated(document: Document, row: int) -> Document:
-    """Return the document with NoRel, alone, leading into the sentence after this one."""
+def _unrelated(document: Document, row: int, leading: Sequence[Relation]) -> Document:
+    """Return the document with NoRel in place of the relations `leading` into the next sentence."""
     first, second = (Span(i, 0, len(document.sentences[i].words)) for i in (row, row + 1))
-    own = _leading(document)[row]
-    kept = (each for each in document.relations or () if each not in own)
+    kept = (each for each in document.relations or () if each not in leading)
     none = Relation(type="NoRel", senses=("NoRel",), arg1=(first,), arg2=(second,))
     return replace(document, relations=(*kept, none))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.arrays import FloatArray, IntArray
+from coherence_eval.arrays import FloatArray, IntArray, written_order
 from coherence_eval.components import Component
 from coherence_eval.documents import Document, Layer
 from coherence_eval.errors import ModelError
@@ -62,17 +62,17 @@ class TrainedModel:
         if len(document) < 2:
             reason = _TOO_SHORT[len(document)]
             return TextScore(score=None, reason=reason, links=[] if explain else None, **known)
-        log, as_written = Log(), np.arange(len(document))[None, :]
+        log = Log()
         document = self._annotate(document, log)
         if self._plan.parser:
-            (document,) = parse_orders(self._plan.parser, document, as_written, log)
+            (document,) = parse_orders(self._plan.parser, document, written_order(document), log)
         score = score_as_written(self._model, self._ranking, document)
         if not np.isfinite(score):
             raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
         if not explain:
             return TextScore(score=score, **known)
         follows = self._plan.parser.follows(document) if self._plan.parser else None
-        links = explain_links(self._model, self._ranking, document, follows)
+        links = explain_links(self._model, self._ranking, document, score, follows)
         return TextScore(score=score, links=links, **known)
 
     def _annotate(self, document: Document, log: Log) -> Document:

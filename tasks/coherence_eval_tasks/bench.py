@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from coherence_eval import CorpusError, Document, Experiment, IntArray, Task, Training
 from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import count_shuffles, draw_orders
+from coherence_eval_tasks.orders import count_shuffles, draw_orders, written_order
 from coherence_eval_tasks.pairs import Round, Shuffled, as_training, train_and_judge
 from coherence_eval_tasks.seeding import shuffled
 from coherence_eval_tasks.splits import Split
@@ -102,7 +102,7 @@ class Bench:
         encodings = experiment.encode(
             model,
             [*(pairs.documents[index] for index in needed), *others],
-            [*(pairs.orders[index] for index in needed), *map(_as_written, others)],
+            [*(pairs.orders[index] for index in needed), *map(written_order, others)],
         )
         self.items = [
             Shuffled(each.source, None, pairs.count([i])) for i, each in enumerate(pairs.documents)
@@ -139,7 +139,3 @@ class Bench:
 
     def _pick(self, indices: Sequence[int]) -> list[Shuffled]:
         return [self.items[index] for index in indices]
-
-
-def _as_written(document: Document) -> IntArray:
-    return np.arange(len(document))[None, :]

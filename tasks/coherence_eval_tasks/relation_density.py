@@ -8,6 +8,7 @@ from coherence_eval import Document, Experiment, FloatArray, Log, Score, Table
 from coherence_eval_tasks.bench import Bench, Pairs
 from coherence_eval_tasks.bootstrap import interval, resample_sums, sum_by_source
 from coherence_eval_tasks.density import density
+from coherence_eval_tasks.orders import written_order
 from coherence_eval_tasks.split_task import SplitTask
 
 _TYPES = ("Temporal", "Contingency", "Comparison", "Expansion")
@@ -60,7 +61,7 @@ def _typed(document: Document) -> float:
 
 
 def _as_written(experiment: Experiment, document: Document) -> Document:
-    return experiment.reorder(document, np.arange(len(document))[None, :])[0]
+    return experiment.reorder(document, written_order(document))[0]
 
 
 def _of_shuffles(experiment: Experiment, pairs: Pairs, index: int) -> FloatArray:

@@ -63,8 +63,7 @@ class Shuffle(ComparingTask):
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot]:
         pairs = self.draw_pairs(experiment.documents, experiment)
-        splits = self.splits(pairs.documents, experiment.seed, experiment.log)
-        splits = [self.trim(split, pairs) for split in splits]
+        splits = self.trim(self.splits(pairs.documents, experiment.seed, experiment.log), pairs)
         judged = {}
         for model in experiment.models:
             judged[model] = Bench(experiment, model, pairs, splits).evaluate(splits)
@@ -77,10 +76,11 @@ class Shuffle(ComparingTask):
         documents = self._shufflable(documents, experiment.log)
         return Pairs.draw(documents, self.permutations, experiment.seed, self.block)
 
-    def trim(self, split: Split, pairs: Pairs) -> Split:
+    def trim(self, splits: list[Split], pairs: Pairs) -> list[Split]:
         if not self.balance_density:
-            return split
-        return balanced(split, pairs, density_thirds(pairs.documents, pairs.seed))
+            return splits
+        thirds = density_thirds(pairs.documents, pairs.seed)
+        return [balanced(split, pairs, thirds) for split in splits]
 
     def _shufflable(self, documents: Sequence[Document], log: Log) -> list[Document]:
         counts = self.count_pairs(documents, self.block)

@@ -50,15 +50,15 @@ class SplitTask(PairTask):
         if not pairs.count(train):
             raise CorpusError("the corpus has no pairs in a train split; set `folds` to use it all")
         split = Split(train, dev=[] if "dev" in self.test_on else sorted(held), test=[])
-        return Bench(experiment, model, pairs).training(self.trim(split, pairs))
+        return Bench(experiment, model, pairs).training(self.trim([split], pairs)[0])
 
     def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:
         self.count_pairs(documents)
         return Pairs.draw(documents, self.permutations, experiment.seed)
 
-    def trim(self, split: Split, pairs: Pairs) -> Split:
-        """Return the split with only the pairs that this task trains on."""
-        return split
+    def trim(self, splits: list[Split], pairs: Pairs) -> list[Split]:
+        """Return the splits with only the pairs that this task trains on."""
+        return splits
 
 
 class ComparingTask(SplitTask):

@@ -3,20 +3,15 @@
 import hashlib
 import io
 import logging
-from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coherence_eval import ResultsError, Training, TrainingError, write_whole
+from coherence_eval import Arrays, ResultsError, Training, TrainingError, write_whole
 from coherence_eval_plugins.convolution.columns import Columns
 from coherence_eval_plugins.convolution.schedule import Schedule
-
-Arrays = Mapping[str, NDArray[Any]]
 
 
 class Checkpoint:

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from coherence_eval import Epoch, IntArray, Training, TrainingError, track
-from coherence_eval_plugins.convolution.checkpoints import Arrays, Checkpoint
+from coherence_eval import Arrays, Epoch, IntArray, Training, TrainingError, track
+from coherence_eval_plugins.convolution.checkpoints import Checkpoint
 from coherence_eval_plugins.convolution.columns import Architecture, Columns
 from coherence_eval_plugins.convolution.network import (
     Network,

@@ -45,21 +45,14 @@ class Ngram(Featurizer):
     def needs(self) -> frozenset[Layer]:  # type: ignore[override]
         return layers_for(self.entity_features)
 
-    @property
-    def _prefixes(self) -> tuple[str, ...]:
-        return _CLASS_NAMES if self.salience > 1 else ("",)
-
-    def _classify(self, grid: Grid) -> tuple[Grid, IntArray]:
-        """Return the grid with its entity features, and each column's class of salience."""
+    def featurize(self, grid: Grid, orders: IntArray) -> Features:
         if self.entity_features:
             grid = _join(
                 grid, ["/".join(own) for own in describe_entities(grid, self.entity_features)]
             )
-        return grid, ((grid.frequencies >= self.salience) & (self.salience > 1)).astype(np.int64)
-
-    def featurize(self, grid: Grid, orders: IntArray) -> Features:
-        grid, classes = self._classify(grid)
-        found = count_transitions(grid, orders, classes, self.lengths)
+        two_classes = self.salience > 1
+        salient = (grid.frequencies >= self.salience) & two_classes
+        found = count_transitions(grid, orders, salient.astype(np.int64), self.lengths)
         counts, starts = found.counts, found.group_starts
         if not self.all_nil:
             counts[starts] = 0
@@ -68,7 +61,7 @@ class Ngram(Featurizer):
         occurs[starts] = counts[starts].any(axis=1)
         counts /= totals.repeat(np.diff(starts, append=len(counts)), axis=0)
 
-        prefixes = np.array(self._prefixes, dtype=object)
+        prefixes = np.array(_CLASS_NAMES if two_classes else [""], dtype=object)
         roles = np.array(found.roles, dtype=object)[found.steps[:, occurs]].tolist()
         names = map(
             _name, prefixes[found.classes[occurs]].tolist(), found.lengths[occurs].tolist(), *roles
