@@ -64,7 +64,7 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
         "models.g.extractor": "'scorer'",
         "models.g.roles": "missing",
         "models.g.featurizer.name": "missing",
-        "models.h.extractor": "needs coreference",
+        "models.h.extractor": "needs coreference, which the corpus lacks; add [annotators.bbn]",
         "tasks.shufle": "'shuffle'",
         "tasks.blocks.folds": "greater than or equal to 2",
         "tasks.blocks.relations": "'retained'",
