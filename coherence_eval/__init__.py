@@ -11,12 +11,14 @@ from coherence_eval.components import (
     FeatureScorer,
     Featurizer,
     GridScorer,
+    Perturbation,
     Ranker,
     Reader,
     RoleScheme,
     Scorer,
     Task,
 )
+from coherence_eval.curriculum import Curriculum
 from coherence_eval.documents import (
     Chain,
     Document,
@@ -63,6 +65,7 @@ from coherence_eval.scoring.records import Link, TextScore
 from coherence_eval.scoring.texts import score
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.seen import Seen
+from coherence_eval.spec.nested import Perturbations
 from coherence_eval.training import Epoch, Ranking, Training
 
 __all__ = [
@@ -72,6 +75,7 @@ __all__ = [
     "CohEvalError",
     "Comparison",
     "CorpusError",
+    "Curriculum",
     "Document",
     "Encoding",
     "Entity",
@@ -99,6 +103,8 @@ __all__ = [
     "NameOrFolder",
     "Outcome",
     "PathOrStdin",
+    "Perturbation",
+    "Perturbations",
     "Plot",
     "PluginError",
     "Ranker",

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from coherence_eval.arrays import Arrays, FloatArray, IntArray
-from coherence_eval.documents import Document, Entity, Layer, Mention
+from coherence_eval.curriculum import Curriculum
+from coherence_eval.documents import Document, Entity, Layer, Mention, Sentence
 from coherence_eval.errors import PluginError
 from coherence_eval.exhibits import Exhibit
 from coherence_eval.features import Features
@@ -17,10 +19,12 @@ from coherence_eval.log import Log
 from coherence_eval.options import ModelKey
 from coherence_eval.records import Protocol
 from coherence_eval.results import Row
-from coherence_eval.training import Ranking, Training
+from coherence_eval.scoring.records import Link
+from coherence_eval.training import Epoch, Ranking, Training
 
 if TYPE_CHECKING:
     from coherence_eval.experiment import Experiment
+    from coherence_eval.models import Model
 
 
 class Component(BaseModel, ABC):
@@ -167,6 +171,20 @@ class Scorer(Component):
     def score(self, document: Document, orders: IntArray) -> FloatArray:
         """Return a score for each order of the document. Higher is more coherent."""
 
+    def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
+        """Work ahead on what `score` is about to get, where batches are faster. It changes no score.
+
+        The documents may still lack the layers that annotators add.
+        """
+
+    def links(self, document: Document) -> Sequence[Link] | None:
+        """Explain the score link by link, if it has its own way to. `weak` is filled in later."""
+        return None
+
+    def learn(self, curriculum: Curriculum, out: Path) -> Iterable[Epoch]:
+        """Tune on texts and their damage, yield reports, and write the result to the folder `out`."""
+        raise PluginError(f"the scorer {self.name!r} cannot be tuned")
+
 
 class GridScorer(Component):
     """A scorer that reads a grid. Its model may name another extractor and other roles."""
@@ -195,6 +213,22 @@ class FeatureScorer(Component):
         """Return a `gives` with a row for each order."""
 
 
+class Perturbation(Component):
+    """Damages a text in a way that no order of its sentences can."""
+
+    kind = "perturbation"
+
+    @abstractmethod
+    def damage(
+        self, document: Document, others: Sequence[Document], random: Random
+    ) -> Sequence[Sentence] | None:
+        """Return the damaged text's sentences, or None if the document offers no way to do it.
+
+        `others` are texts to borrow from, and may include this one. Only the words and spaces of
+        the sentences count: they are annotated afresh. All chance must come from `random`.
+        """
+
+
 class Task(Component):
     """An experiment over any models."""
 
@@ -204,6 +238,12 @@ class Task(Component):
     defining_options: ClassVar[tuple[str, ...]] = ()
     """The options that make it another test, so that a published figure must share them."""
 
+    beside: ClassVar[tuple[str, ...]] = ()
+    """The scorers that it always runs beside the spec's models."""
+
+    writes_texts: ClassVar[bool] = False
+    """Whether it makes new texts, for which `Experiment.annotate` must supply every layer."""
+
     models: tuple[ModelKey, ...] = Field(
         default=(), description="The models that it runs. Default: all of the spec's."
     )
@@ -212,6 +252,14 @@ class Task(Component):
         description="'retained' moves the corpus's relations with their sentences; 'reparsed' "
         "has an annotator parse each order. Default: retained where the corpus has relations.",
     )
+
+    @property
+    def perturbations_used(self) -> Sequence[Perturbation]:
+        return ()
+
+    def objection_to(self, model: "Model") -> str | None:
+        """Say why it cannot run this model, so that the spec is refused before any work."""
+        return None
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
         """Say in a line what would be done, or raise `CorpusError` if it cannot be done.
@@ -239,5 +287,6 @@ KINDS: tuple[type[Component], ...] = (
     Scorer,
     GridScorer,
     FeatureScorer,
+    Perturbation,
     Task,
 )

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from coherence_eval.errors import CorpusError
 from coherence_eval.grid import Grid
@@ -117,7 +117,8 @@ class Document:
     `shuffles` are those that come with the corpus: each an order of these sentences or, where no
     order gives it, a document of its own.
 
-    `raw` is the text as its file has it, to show and to export. No model may read it.
+    `raw` is the text as its file has it, to show and to export. `fields` are the other cells of
+    its row in a table, such as ratings. No model may read either.
     """
 
     id: str
@@ -132,6 +133,7 @@ class Document:
     split: str | None = None
     language: str | None = None
     raw: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         check_sentence_count(len(self.sentences), f"document {self.id!r}")
@@ -202,6 +204,13 @@ class Document:
             grid=grid,
             shuffles=(),
             raw=None,
+        )
+
+    def rewritten(self, sentences: Iterable[Sentence]) -> Self:
+        """Return the document with these sentences' words and spaces, and no annotation."""
+        bare = tuple(Sentence(each.words, spaces=each.spaces) for each in sentences)
+        return replace(
+            self, sentences=bare, relations=None, chains=None, grid=None, shuffles=(), raw=None
         )
 
     def without(self, layers: Collection[Layer]) -> Self:

@@ -41,7 +41,7 @@ class Heatmap(Exhibit):
 
 
 class Series(Record):
-    """A line, with an optional band. In a histogram, `x` holds the edges of the bins."""
+    """A line with an optional band, or points. In a histogram, `x` holds the edges of the bins."""
 
     name: str
     x: list[float]
@@ -52,7 +52,7 @@ class Series(Record):
 
 class Plot(Exhibit):
     kind: Literal["plot"] = "plot"
-    style: Literal["lines", "histogram"] = "lines"
+    style: Literal["lines", "histogram", "scatter"] = "lines"
     x_label: str
     y_label: str
     series: list[Series]

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from coherence_eval.annotation import annotate
 from coherence_eval.arrays import IntArray
 from coherence_eval.components import Annotator
 from coherence_eval.documents import Document
+from coherence_eval.errors import PluginError
 from coherence_eval.log import Log, absorb
 from coherence_eval.models import Model
 from coherence_eval.records import Protocol
 from coherence_eval.reparsed import Reparsed, parse_orders
-from coherence_eval.workers import Workers
+from coherence_eval.workers import Workers, batched
 
 T = TypeVar("T")
 
@@ -32,6 +34,7 @@ class Experiment:
     checkpoints: Path
     protocol: Protocol
     _parser: Annotator | None
+    _annotators: Sequence[Annotator] | None
     _workers: Workers
 
     def map(
@@ -39,6 +42,12 @@ class Experiment:
     ) -> list[T]:
         """Return `function(*each)` for each of `arguments`, using the run's workers."""
         return self._workers.map(function, arguments, f"{self.key}: {label}")
+
+    def annotate(self, documents: Sequence[Document]) -> Sequence[Document]:
+        """Return new texts with the layers that the models need. Relations come with encoding."""
+        if self._annotators is None:
+            raise PluginError(f"the task {self.key} annotates, so it must set `writes_texts`")
+        return annotate(self._annotators, documents, self._workers, self.log)
 
     def reorder(self, document: Document, orders: IntArray) -> list[Document]:
         """Return the document in each order, with the relations of the task's `protocol`."""
@@ -50,8 +59,10 @@ class Experiment:
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]
     ) -> list[Any]:
         """Encode each document's orders for the model with this key."""
-        arguments = [(self.models[model], *each) for each in zip(documents, orders, strict=True)]
-        encodings = self.map(_encode, arguments, f"encoding for {model}")
+        batches = zip(batched(documents), batched(orders), strict=True)
+        arguments = [(self.models[model], *each) for each in batches]
+        done = self.map(_encode, arguments, f"encoding for {model}")
+        encodings = [each for batch in done for each in batch]
         parser_log = Log(quiet=True)
         for encoding in (each for each in encodings if isinstance(each, Reparsed)):
             absorb(parser_log, encoding.log)
@@ -59,8 +70,10 @@ class Experiment:
         return encodings
 
 
-def _encode(model: Model, document: Document, orders: IntArray) -> Any:
+def _encode(model: Model, documents: Sequence[Document], orders: Sequence[IntArray]) -> list[Any]:
     # Every model is judged on these orders, so none may change them.
-    shared = orders.view()
-    shared.flags.writeable = False
-    return model.encode(document, shared)
+    shared = [each.view() for each in orders]
+    for each in shared:
+        each.flags.writeable = False
+    model.prepare(documents, shared)
+    return list(map(model.encode, documents, shared))

@@ -43,4 +43,6 @@ def absorb(log: Log, other: Log, *, same_documents: bool = False) -> None:
         else:
             known.update(places)
     for message in other.warnings:
+        if not other._quiet and message not in log.warnings:
+            log.warnings.append(message)  # It has been shown.
         log.warn(message)

@@ -1,6 +1,7 @@
 """Models: components put together into something that a task can train and ask for scores."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +39,11 @@ class Model(ABC):
     def learns(self) -> bool:
         """Whether `fit` reads its training. If not, a task need not encode the training side."""
         return True
+
+    def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
+        """Let its scorers work ahead on what `encode` is about to get."""
+        for scorer in (each for each in self.components if isinstance(each, Scorer)):
+            scorer.prepare(documents, orders)
 
     @abstractmethod
     def encode(self, document: Document, orders: IntArray) -> Any:

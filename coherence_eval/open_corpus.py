@@ -2,22 +2,21 @@
 
 import platform
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Self
 
-from coherence_eval.components import Annotator, Component
+from coherence_eval.annotation import annotate
+from coherence_eval.components import Component
 from coherence_eval.corpus import cut_windows, read_corpus, require_documents
 from coherence_eval.documents import Document, Layer
-from coherence_eval.errors import CorpusError, PluginError
+from coherence_eval.errors import CorpusError
 from coherence_eval.genres import assign_genres
 from coherence_eval.language import warn_of_languages
 from coherence_eval.log import Log, absorb
 from coherence_eval.spec import Spec
 from coherence_eval.spec.layers import LayerPlan
 from coherence_eval.workers import Workers
-
-_DOCUMENTS_IN_A_BATCH = 16
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,8 @@ class OpenCorpus:
         spec = self.spec
         annotators = self.plan.used.values()
         models = (component for _, component in spec.components)
-        return [spec.corpus.reader, *annotators, *models, *spec.tasks.values()]
+        damage = (each for task in spec.tasks.values() for each in task.perturbations_used)
+        return [spec.corpus.reader, *annotators, *models, *spec.tasks.values(), *damage]
 
     def versions(self) -> dict[str, str]:
         versions = {"python": platform.python_version(), "numpy": version("numpy")}
@@ -84,16 +84,7 @@ class OpenCorpus:
         return descriptions
 
     def annotate(self, documents: Sequence[Document], workers: Workers) -> Sequence[Document]:
-        for name, annotator in self.plan.annotators.items():
-            # Batches do not depend on the number of workers, so neither can the results.
-            batches = [
-                (annotator, documents[start : start + _DOCUMENTS_IN_A_BATCH])
-                for start in range(0, len(documents), _DOCUMENTS_IN_A_BATCH)
-            ]
-            documents = []
-            for annotated, log in workers.map(_annotate, batches, f"Annotating with {name}"):
-                documents += annotated
-                absorb(self.log, log)
+        documents = annotate(self.plan.annotators.values(), documents, workers, self.log)
         documents = _having(self.plan.from_annotators, documents, self.log)
         require_documents(documents, self.spec.corpus.reader, self.log)
         return documents
@@ -108,18 +99,3 @@ def _having(layers: Set[Layer], documents: Sequence[Document], log: Log) -> list
         else:
             kept.append(document)
     return kept
-
-
-def _annotate(annotator: Annotator, documents: Sequence[Document]) -> tuple[list[Document], Log]:
-    log = Log(quiet=True)
-    shuffles = [each for own in documents for each in own.shuffles if isinstance(each, Document)]
-    annotated = list(annotator.annotate([*documents, *shuffles], log))
-    if [each.id for each in annotated] != [each.id for each in [*documents, *shuffles]]:
-        raise PluginError(f"the annotator {annotator.name!r} must yield every document, in order")
-    done = iter(annotated[len(documents) :])
-    return [
-        replace(
-            new, shuffles=tuple(next(done) if isinstance(s, Document) else s for s in old.shuffles)
-        )
-        for old, new in zip(documents, annotated, strict=False)
-    ], log

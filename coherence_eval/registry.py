@@ -46,13 +46,20 @@ class CorpusEntry(Record):
 
 
 class ModelEntry(Record):
-    """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`."""
+    """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`.
+
+    Where the `extra` that it needs is missing, as one of its `imports` shows, an alias means the
+    model `fallback` instead.
+    """
 
     title: str
     licence: str
     package: str
     file: RelativePath
     aliases: list[str] = Field(default_factory=list)
+    extra: str | None = None
+    imports: list[str] = Field(default_factory=list)
+    fallback: str | None = None
 
     @property
     def location(self) -> Path:

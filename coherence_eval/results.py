@@ -11,9 +11,11 @@ from coherence_eval.exhibits import AnyExhibit
 from coherence_eval.output import write_whole
 from coherence_eval.records import Protocol, Record
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
+
+CORRELATIONS = frozenset({"spearman", "kendall", "partial_spearman"})
 
 
 class Row(Record):

@@ -34,6 +34,10 @@ class TaskRuns:
         spec = self.corpus.spec
         task = spec.tasks[key]
         models = {name: self._under(key, name) for name in task.models or spec.models}
+        for scorer in (spec.catalog.find(Scorer.kind, name).value() for name in task.beside):
+            if ScorerModel(scorer) not in models.values():
+                name = f"plain {scorer.name}" if scorer.name in spec.models else scorer.name
+                models[name] = ScorerModel(scorer)
         protocols = {name: self._protocol(key, model) for name, model in models.items()}
         tested: set[str] = set()
         log = Log(quiet=True)
@@ -102,6 +106,7 @@ class TaskRuns:
     def _experiment(
         self, key: str, models: Mapping[str, Model], log: Log, workers: Workers
     ) -> Experiment:
+        afresh = self.corpus.plan.afresh.get(key)
         return Experiment(
             key=key,
             documents=self.documents,
@@ -111,5 +116,6 @@ class TaskRuns:
             checkpoints=self.checkpoints,
             protocol=self.corpus.plan.protocols[key],
             _parser=self.corpus.plan.parser,
+            _annotators=list(afresh.annotators.values()) if afresh else None,
             _workers=workers,
         )

@@ -1,12 +1,30 @@
 """Spreading work over processes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from coherence_eval.errors import CohEvalError
 from coherence_eval.progress import track
 
 T = TypeVar("T")
+
+_ITEMS_IN_A_BATCH = 16
+
+
+def batched(items: Iterable[T]) -> Iterator[list[T]]:
+    """Batches do not depend on the number of workers, so neither can the results."""
+    batch: list[T] = []
+    try:
+        for item in items:
+            batch.append(item)
+            if len(batch) == _ITEMS_IN_A_BATCH:
+                yield batch
+                batch = []
+    except CohEvalError:
+        yield from [batch] if batch else ()  # What was read before a faulty row still counts.
+        raise
+    yield from [batch] if batch else ()
 
 
 @dataclass(frozen=True)

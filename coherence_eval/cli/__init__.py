@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from coherence_eval.cli.check import check
+from coherence_eval.cli.encoder_training import train_encoder
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
@@ -54,6 +55,7 @@ class _Commands(click.Group):
         score,
         test_parser,
         train,
+        train_encoder,
         train_parser,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

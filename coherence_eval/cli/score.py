@@ -1,9 +1,11 @@
 """`coh-eval score`."""
 
 import sys
+from typing import Any
 
 import click
 
+from coherence_eval.cli.spec_options import overrides_option
 from coherence_eval.cli.text_options import text_options
 from coherence_eval.log import Log
 from coherence_eval.progress import track
@@ -30,13 +32,16 @@ from coherence_eval.scoring.texts import Files, score_each
     help="'html' is a page that shows the explanation on the text.",
 )
 @click.option("--explain", is_flag=True, help="Show each link between neighbouring sentences.")
-def score(files: Files, log: Log, model: str, form: str, explain: bool) -> None:
+@overrides_option("Change one key of the model, as in scorer.device=cuda. Repeatable.")
+def score(
+    files: Files, log: Log, model: str, form: str, explain: bool, overrides: dict[str, Any]
+) -> None:
     """Score how coherent texts are. Higher is more coherent.
 
     A FILE is a text, a folder of texts, a table (.csv, .tsv, .jsonl), or - for standard input.
     """
     documents = files.read(log)
-    scores = score_each(load_model(model), documents, explain or form == "html", log)
+    scores = score_each(load_model(model, overrides), documents, explain or form == "html", log)
     # On a terminal the rows themselves show the progress.
     for part in FORMATS[form](scores if sys.stdout.isatty() else track(scores, "Scoring")):
         click.echo(part if form == "table" else part.encode(), nl=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from coherence_eval.cli.options import Option
 from coherence_eval.spec.overrides import parse_assignment
 
 
@@ -20,13 +21,15 @@ def _check_jobs(_: click.Context, __: click.Parameter, jobs: int) -> int:
 
 spec_argument = click.argument("spec", type=click.Path(dir_okay=False, path_type=Path))
 
-set_option = click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=_parse,
-    help="Change one key of the spec, as in tasks.shuffle.folds=10. KEY= removes it. Repeatable.",
+
+def overrides_option(description: str) -> Option:
+    return click.option(
+        "--set", "overrides", metavar="KEY=VALUE", multiple=True, callback=_parse, help=description
+    )
+
+
+set_option = overrides_option(
+    "Change one key of the spec, as in tasks.shuffle.folds=10. KEY= removes it. Repeatable."
 )
 
 jobs_option = click.option(

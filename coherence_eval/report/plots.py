@@ -20,6 +20,7 @@ from coherence_eval.results import RATES, Quoted, Score
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_PROTOCOL_COLOURS = {None: _COLOURS[0], "retained": _COLOURS[1], "reparsed": _COLOURS[2]}
 _LINE_STYLES = ("-", "--", ":")
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -63,7 +64,7 @@ def draw_scores(scores: Sequence[Score], quoted: Sequence[Quoted]) -> str:
     rows = {name: row for row, name in enumerate(names)}
     with _drawing(4.6, 0.3 * len(rows) + 0.2) as axes:
         for score in (score for score in scores if score.value is not None):
-            row, colour = rows[score.model], _COLOURS[score.protocol == "retained"]
+            row, colour = rows[score.model], _PROTOCOL_COLOURS[score.protocol]
             if score.low is not None and score.high is not None:
                 axes.plot([factor * score.low, factor * score.high], [row, row], color=colour)
             name = score.protocol or "no relations"
@@ -97,6 +98,9 @@ def draw_plot(plot: Plot) -> str:
             if plot.style == "histogram":
                 axes.stairs(series.y, series.x, color=colour, fill=True, alpha=0.12)
                 handles.append(axes.stairs(series.y, series.x, color=colour, linestyle=style))
+            elif plot.style == "scatter":
+                look: Any = {"color": colour, "alpha": min(0.7, 12 / (len(series.x) + 1) ** 0.5)}
+                handles += axes.plot(series.x, series.y, "o", markersize=3, mew=0, **look)
             else:
                 handles += axes.plot(series.x, series.y, "o", color=colour, ls=style, markersize=3)
             if series.low and series.high:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coherence_eval.exhibits import Heatmap, Table
-from coherence_eval.results import RATES, Comparison, Quoted, Row, Score
+from coherence_eval.results import CORRELATIONS, RATES, Comparison, Quoted, Row, Score
 
 # Recall equals accuracy wherever both are reported. It stays in results.json and the CSV.
 _REPEATS = {"recall": "accuracy"}
@@ -136,7 +136,8 @@ def figure(value: float | None, metric: str, sign: str = "") -> str:
         return "n/a"
     if metric in RATES:
         return _unsigned_zero(f"{100 * value:{sign}.1f}")
-    decimals = 0 if value == round(value) else 1 if abs(value) >= 10 else 3
+    whole = value == round(value) and metric not in CORRELATIONS
+    decimals = 0 if whole else 1 if abs(value) >= 10 else 3
     return _unsigned_zero(f"{value:{sign},.{decimals}f}")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from coherence_eval.arrays import written_order
 from coherence_eval.combined import CombinedModel
 from coherence_eval.documents import Document, Relation, Span
-from coherence_eval.models import Model, OnGrid
+from coherence_eval.models import Model, OnGrid, ScorerModel
 from coherence_eval.scoring.records import Link
 from coherence_eval.training import Ranking
 
@@ -31,6 +31,24 @@ def explain_links(
     follows: Sequence[float] | None,
 ) -> list[Link]:
     """Explain the score of a document that has all the layers that the model needs."""
+    own = model.scorer.links(document) if isinstance(model, ScorerModel) else None
+    links = own or _measured_links(model, ranking, document, score, follows)
+    strengths = [link.share if link.follows is None else link.follows for link in links]
+    # A link is weak only beside a stronger one, so equal links are marked alike or not at all.
+    weak_below = sorted(strengths)[min(ceil(_WEAK_SHARE * len(links)), len(links) - 1)]
+    return [
+        link.model_copy(update={"weak": strength < weak_below})
+        for link, strength in zip(links, strengths, strict=True)
+    ]
+
+
+def _measured_links(
+    model: Model,
+    ranking: Ranking[Any],
+    document: Document,
+    score: float,
+    follows: Sequence[float] | None,
+) -> list[Link]:
     parts = model.parts if isinstance(model, CombinedModel) else (model,)
     # Sharing out a linear model's terms would be exact, but finds a break no better than chance:
     # most of each term is the same in every order.
@@ -38,9 +56,6 @@ def explain_links(
     effects = np.fromiter(measure(model, ranking, document), float)
     rest = score - effects.sum()
     shares = (effects + rest / len(effects)).tolist()
-    strengths = follows or shares
-    # A link is weak only beside a stronger one, so equal links are marked alike or not at all.
-    weak_below = sorted(strengths)[min(ceil(_WEAK_SHARE * len(shares)), len(shares) - 1)]
     rows = zip(_leading(document), _carried(parts, document), shares, strict=True)
     return [
         Link(
@@ -52,7 +67,7 @@ def explain_links(
             entities=entities,
             share=share,
             follows=follows[row] if follows else None,
-            weak=strengths[row] < weak_below,
+            weak=False,
         )
         for row, (relations, entities, share) in enumerate(rows)
     ]

@@ -15,16 +15,17 @@ from coherence_eval.scoring.records import Link, TextScore
 
 _WIDTH = 100
 _LINK_COLUMNS = list(Link.model_fields)
-_TEXT_COLUMNS = [name for name in TextScore.model_fields if name != "links"]
+_TEXT_COLUMNS = [name for name in TextScore.model_fields if name not in ("links", "percentile")]
 
 
 def as_table(texts: Iterable[TextScore]) -> Iterator[str]:
     for number, text in enumerate(texts):
         if not number or text.links is not None:
-            heading = f"{'score':>8}  sentences  {'model':{len(text.model)}}  id\n"
+            heading = f"{'score':>8}  percentile  sentences  {'model':{len(text.model)}}  id\n"
             yield "\n" + heading if number else heading
         score = "n/a" if text.score is None else f"{text.score:.3f}"
-        row = f"{score:>8}  {text.sentences:>9,}  {text.model:5}  {text.id}"
+        rank = "n/a" if text.percentile is None else f"{text.percentile:.0f}"
+        row = f"{score:>8}  {rank:>10}  {text.sentences:>9,}  {text.model:5}  {text.id}"
         yield printable(row + f" ({text.reason})" * bool(text.reason)).replace("\n", " ") + "\n"
         for link in text.links or ():
             if link.position == 1:
@@ -56,7 +57,7 @@ def as_jsonl(texts: Iterable[TextScore]) -> Iterator[str]:
 def as_csv(texts: Iterable[TextScore]) -> Iterator[str]:
     """With links there is a row for each, and one for a text that has none."""
     for number, text in enumerate(texts):
-        columns = _TEXT_COLUMNS + _LINK_COLUMNS * (text.links is not None)
+        columns = _TEXT_COLUMNS + _LINK_COLUMNS * (text.links is not None) + ["percentile"]
         links = [dict(link) | {"entities": " ".join(link.entities)} for link in text.links or ()]
         rows = ([(dict(text) | link).get(name) for name in columns] for link in links or [{}])
         writer = csv.writer(lines := io.StringIO(), lineterminator="\n")

@@ -1,10 +1,15 @@
 """Finding a model by its name or its file, and making it ready to score."""
 
+import json
 import os
+from collections.abc import Mapping
+from copy import deepcopy
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from coherence_eval.catalog import MODEL, PRESET, Catalog
+from coherence_eval.catalog import MODEL, PRESET, Catalog, Offer
 from coherence_eval.components import Annotator, Ranker, Scorer
 from coherence_eval.documents import Layer
 from coherence_eval.errors import ModelError, suggest
@@ -12,47 +17,72 @@ from coherence_eval.log import logger
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.seen import Seen
-from coherence_eval.spec.checker import Checker
+from coherence_eval.spec.checker import Checker, Table
 from coherence_eval.spec.layers import LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder
+from coherence_eval.spec.overrides import apply_overrides
 
 
-def load_model(model: str | os.PathLike[str] = "default") -> TrainedModel:
+def load_model(
+    model: str | os.PathLike[str] = "default", overrides: Mapping[str, Any] | None = None
+) -> TrainedModel:
     """Open a model of the registry, a file from `coh-eval train`, or a scorer that learns nothing.
 
-    A string that is such a name means that model, even beside a file of the same name. It raises
-    `ModelError` if there is no such model, if its file is damaged, or if it lacks something.
+    A string that is such a name means that model, even beside a file of the same name.
+    `overrides` maps dotted keys of the model's table to values, as in `{"scorer.device": "cuda"}`.
+    It raises `ModelError` if there is no such model, if its file is damaged, or if it lacks
+    something.
     """
     path = Path(model)
     changed_at = path.stat().st_mtime_ns if path.is_file() else None
-    return _load(model if isinstance(model, str) else None, path.absolute(), changed_at)
+    name = model if isinstance(model, str) else None
+    return _load(name, path.absolute(), changed_at, json.dumps(dict(overrides or {}), default=str))
 
 
 @lru_cache(maxsize=8)
-def _load(name: str | None, path: Path, changed_at: int | None) -> TrainedModel:
-    catalog = Catalog.installed()
+def _load(name: str | None, path: Path, changed_at: int | None, changes: str) -> TrainedModel:
+    catalog, overrides = Catalog.installed(), json.loads(changes)
     shipped = {
         alias: offer
         for offer in catalog.offers(MODEL)
         for alias in (offer.name, *offer.value.aliases)
     }
     if name in shipped:
-        offer = shipped[name]
-        return _build(offer.name, ModelFile.load(offer.value.location), catalog)
+        offer = (
+            shipped[name] if name == shipped[name].name else _or_fallback(shipped[name], catalog)
+        )
+        return _build(offer.name, ModelFile.load(offer.value.location), catalog, overrides)
     for key in (PRESET, Scorer.kind):
         if name and any(offer.name == name for offer in catalog.offers(key)):
             untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
-            return _build(name, untrained, catalog)
+            return _build(name, untrained, catalog, overrides)
     if changed_at is None:
         hint = f"; {suggest(name, shipped)}" if name else ""
         raise ModelError(f"there is no model and no file {name or str(path)!r}{hint}")
-    return _build(path.name, ModelFile.load(path), catalog)
+    return _build(path.name, ModelFile.load(path), catalog, overrides)
 
 
-def _build(name: str, file: ModelFile, catalog: Catalog) -> TrainedModel:
+def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
+    entry = offer.value
+    try:
+        for module in entry.imports if entry.fallback else ():
+            import_module(module)
+    except ImportError:
+        logger.warning(
+            "the extra `%s` is not installed, so the model is %s and not %s, which agrees better "
+            "with readers; `pip install '.[%s]'` in a clone adds it",
+            *(entry.extra, entry.fallback, offer.name, entry.extra),
+        )
+        return catalog.find(MODEL, entry.fallback)
+    return offer
+
+
+def _build(name: str, file: ModelFile, catalog: Catalog, overrides: Table) -> TrainedModel:
     manifest, checker = file.manifest, Checker(catalog, Path())
     builder = ModelBuilder({}, checker)
-    model = builder.build(manifest.model, "model")
+    tables = {"models": {"model": deepcopy(manifest.model)}}
+    apply_overrides(tables, {f"models.model.{k}": each for k, each in overrides.items()}, checker)
+    model = builder.build(tables["models"]["model"], "model")
     if not file.weights and any(isinstance(each, Ranker) for _, each in builder.built):
         raise ModelError(f"{name} is not trained; `coh-eval train` makes a model file from a spec")
     named = {
@@ -73,7 +103,7 @@ def _build(name: str, file: ModelFile, catalog: Catalog) -> TrainedModel:
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"the model {name} is damaged ({error})") from error
     _warn_of_changes(name, manifest, list(plan.used.values()))
-    return TrainedModel(name, model, ranking, plan, file.seen)
+    return TrainedModel(name, model, ranking, plan, file.seen, file.reference)
 
 
 def _warn_of_changes(name: str, manifest: Manifest, annotators: list[Annotator]) -> None:

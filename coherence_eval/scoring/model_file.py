@@ -7,13 +7,13 @@ from typing import Any, Self
 from pydantic import Field, ValidationError
 
 from coherence_eval.archive import read_archive, write_archive
-from coherence_eval.arrays import Arrays
+from coherence_eval.arrays import Arrays, FloatArray
 from coherence_eval.errors import ModelError
 from coherence_eval.records import Protocol, Record
 from coherence_eval.seen import Seen
 
 _FORMAT, _VERSION = "coh-eval model", 1
-_SEEN, _WEIGHTS = "seen", "weights."
+_SEEN, _REFERENCE, _WEIGHTS = "seen", "reference", "weights."
 
 
 class Manifest(Record):
@@ -29,13 +29,18 @@ class Manifest(Record):
 
 @dataclass(frozen=True)
 class ModelFile:
+    """`reference` holds the sorted scores of edited prose, from which percentiles come."""
+
     manifest: Manifest
     weights: Arrays
     seen: Seen
+    reference: FloatArray | None = None
 
     def save(self, path: Path) -> None:
         arrays = {_WEIGHTS + name: array for name, array in self.weights.items()}
         arrays[_SEEN] = self.seen.marks
+        if self.reference is not None:
+            arrays[_REFERENCE] = self.reference
         write_archive(path, _FORMAT, _VERSION, self.manifest.model_dump(mode="json"), arrays)
 
     @classmethod
@@ -49,7 +54,7 @@ class ModelFile:
                 for name, array in arrays.items()
                 if name.startswith(_WEIGHTS)
             }
-            return cls(Manifest.model_validate(table), weights, seen)
+            return cls(Manifest.model_validate(table), weights, seen, arrays.get(_REFERENCE))
         except ValidationError as error:
             key = ".".join(map(str, error.errors()[0]["loc"]))
             raise ModelError(f"{path} is damaged, at {key!r} in its manifest") from error

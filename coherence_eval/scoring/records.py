@@ -8,7 +8,7 @@ class Link(Record):
 
     `relation` leads into the second; a connective's may start farther back. `entities` are the
     words of the second that take up something of the first. The `share`s add up to the text's
-    score. `follows` is the parser's estimate that the second was written to follow the first.
+    score. `follows` is the model's estimate that the second was written to follow the first.
     `weak` marks the lowest fifth of a text's links by that or, without it, by `share`.
     """
 
@@ -24,7 +24,10 @@ class Link(Record):
 
 
 class TextScore(Record):
-    """Higher is more coherent. Where `score` is None, `reason` says why."""
+    """Higher is more coherent. Where `score` is None, `reason` says why.
+
+    `percentile` is the share of edited prose that scores lower, from 0 to 100, if the model knows.
+    """
 
     id: str
     score: float | None
@@ -32,3 +35,4 @@ class TextScore(Record):
     model: str
     reason: str | None = None
     links: list[Link] | None = None
+    percentile: float | None = None

@@ -1,4 +1,4 @@
-"""Scoring a user's own texts, from strings or from files, one at a time."""
+"""Scoring a user's own texts, from strings or from files, a few at a time."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, overload
 
+from coherence_eval.arrays import written_order
 from coherence_eval.catalog import Catalog
 from coherence_eval.components import Reader
 from coherence_eval.documents import Document
@@ -17,6 +18,7 @@ from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.records import TextScore
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec.checker import Checker
+from coherence_eval.workers import batched
 
 Sentences = Literal["prose", "lines"]
 ModelSource = str | os.PathLike[str] | TrainedModel
@@ -65,8 +67,10 @@ def score(
 def score_each(
     model: TrainedModel, documents: Iterable[Document], explain: bool, log: Log
 ) -> Iterator[TextScore]:
-    for document in map(LanguageWatch(model.components, log).see, documents):
-        yield model.score(document, explain=explain)
+    for batch in batched(map(LanguageWatch(model.components, log).see, documents)):
+        long_enough = [each for each in batch if len(each) > 1]
+        model.prepare(long_enough, list(map(written_order, long_enough)))
+        yield from (model.score(document, explain=explain) for document in batch)
 
 
 def as_document(name: str, text: str, sentences: Sentences, log: Log) -> Document:

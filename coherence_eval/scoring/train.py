@@ -21,7 +21,7 @@ def train_model(
     spec: Spec, key: str | None, task_key: str | None, workers: Workers, checkpoints: Path
 ) -> tuple[ModelFile, list[Skipped]]:
     """Train on the pairs that the task would train on. Return the model, and what was left out."""
-    key, task_key = _model_key(spec, key), _task_key(spec, task_key)
+    key, task_key = model_key(spec, key), _task_key(spec, task_key)
     model, task = spec.models[key], spec.tasks[task_key]
     for ranker in (each for each in model.components if isinstance(each, Ranker)):
         if type(ranker).save is Ranker.save:
@@ -57,7 +57,7 @@ def train_model(
     return ModelFile(manifest, weights, Seen.of(trained_on)), corpus.log.skipped
 
 
-def _model_key(spec: Spec, key: str | None) -> str:
+def model_key(spec: Spec, key: str | None) -> str:
     if key is None and len(spec.models) > 1:
         raise ModelError(f"choose one of the spec's models with --model: {', '.join(spec.models)}")
     if key is not None and key not in spec.models:

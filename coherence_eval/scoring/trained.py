@@ -1,5 +1,6 @@
 """A model that is ready to score, with the annotators that prepare a text for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +31,7 @@ class TrainedModel:
     _ranking: Ranking[Any]
     _plan: LayerPlan
     _seen: Seen
+    _reference: FloatArray | None = None
 
     @property
     def components(self) -> tuple[Component, ...]:
@@ -47,6 +49,10 @@ class TrainedModel:
     def has_seen(self, document: Document) -> bool:
         """Say whether the model, or one of its annotators, was trained on this document."""
         return document in self._seen or any(each.has_seen(document) for each in self.components)
+
+    def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
+        """Work ahead on documents that are about to be scored. It changes no score."""
+        self._model.prepare(documents, orders)
 
     def score_orders(self, document: Document, orders: IntArray) -> FloatArray:
         """Return a score for each order of the document's sentences."""
@@ -69,6 +75,9 @@ class TrainedModel:
         score = score_as_written(self._model, self._ranking, document)
         if not np.isfinite(score):
             raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
+        if self._reference is not None:
+            lower = np.searchsorted(self._reference, score) / len(self._reference)
+            known["percentile"] = round(100 * float(lower), 1)
         if not explain:
             return TextScore(score=score, **known)
         follows = self._plan.parser.follows(document) if self._plan.parser else None

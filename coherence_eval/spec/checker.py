@@ -62,6 +62,8 @@ class Checker:
                 context={
                     "base": lambda name: self._base(join_key(key, name)),
                     "models": self.model_keys,
+                    "checker": self,
+                    "key": key,
                 },
             )
         except ValidationError as error:

@@ -6,23 +6,29 @@ from dataclasses import dataclass, field
 from coherence_eval.components import Annotator, Component, Extractor, RoleScheme, Task
 from coherence_eval.documents import Layer
 from coherence_eval.errors import CohEvalError
+from coherence_eval.models import Model
 from coherence_eval.records import Protocol
 from coherence_eval.spec.checker import Checker
 
 
 @dataclass
 class LayerPlan:
-    """`annotators` run once, in order. `parser` runs on every order of a reparsed task."""
+    """`annotators` run once, in order. `parser` runs on every order of a reparsed task.
+
+    `afresh` holds the plan of each task that writes new texts.
+    """
 
     protocols: dict[str, Protocol] = field(default_factory=dict)
     annotators: dict[str, Annotator] = field(default_factory=dict)
     parser: Annotator | None = None
     from_corpus: set[Layer] = field(default_factory=set)
     from_annotators: set[Layer] = field(default_factory=set)
+    afresh: "dict[str, LayerPlan]" = field(default_factory=dict)
 
     @property
     def used(self) -> dict[str, Annotator]:
-        return self.annotators | ({self.parser.name: self.parser} if self.parser else {})
+        later = {name: each for plan in self.afresh.values() for name, each in plan.used.items()}
+        return self.annotators | later | ({self.parser.name: self.parser} if self.parser else {})
 
 
 @dataclass
@@ -37,7 +43,10 @@ class LayerPlanner:
     _open: set[str] = field(default_factory=set)
 
     def plan(
-        self, components: Sequence[tuple[str, Component]], tasks: Mapping[str, Task]
+        self,
+        components: Sequence[tuple[str, Component]],
+        tasks: Mapping[str, Task],
+        models: Mapping[str, Model],
     ) -> LayerPlan:
         """Plan for the models' components, by key. What cannot be supplied becomes a fault."""
         default: Protocol = "retained" if "relations" in self.somewhere else "reparsed"
@@ -59,7 +68,23 @@ class LayerPlanner:
             self._supply_needs(f"tasks.{name}", task, task.needs)
             if "relations" in task.needs and protocols[name] == "reparsed":
                 self._find_parser(f"tasks.{name}", task, name, chosen=task.relations is not None)
+            if task.writes_texts:
+                own = {key: models[key] for key in task.models or models if key in models}
+                self._plan.afresh[name] = self._plan_afresh(name, own)
         return self._checked()
+
+    def _plan_afresh(self, task: str, models: Mapping[str, Model]) -> LayerPlan:
+        """A new text has none of the corpus's layers."""
+        planner = LayerPlanner(self.checker, self.named, set(), set())
+        for key, model in models.items():
+            for layer in sorted(model.needs - {"relations"}):
+                if not planner._supplier(layer):
+                    problem = f"the model {key} needs {layer}, which the task's new texts lack"
+                    planner._refuse(f"tasks.{task}", problem, layer)
+                    break
+            else:
+                planner._supply_needs(key, model.components[0], model.needs - {"relations"})
+        return planner._plan
 
     def plan_for_texts(self, components: Sequence[tuple[str, Component]]) -> LayerPlan:
         """Plan for a trained model, which has any relations parsed afresh."""

@@ -58,7 +58,7 @@ class Spec:
         """Plan again, for the layers that the documents turned out to have."""
         checker = Checker(self.catalog, Path())
         planner = LayerPlanner(checker, self.annotators, somewhere, everywhere)
-        plan = planner.plan(self.components, self.tasks)
+        plan = planner.plan(self.components, self.tasks, self.models)
         if checker.faults:
             raise SpecError(checker.faults, self.origin)
         return plan
@@ -113,9 +113,13 @@ def load_spec(
     for key, component in builder.built:
         check_installed(key, component, checker)
     for name, task in tasks.items():
-        check_installed(f"tasks.{name}", task, checker)
+        for component in (task, *task.perturbations_used):
+            check_installed(f"tasks.{name}", component, checker)
+        for key in task.models or models:
+            if key in models and (objection := task.objection_to(models[key])):
+                checker.fault(f"tasks.{name}", f"the model {key} {objection}")
     if layers is not None:
-        LayerPlanner(checker, annotators, layers, layers).plan(builder.built, tasks)
+        LayerPlanner(checker, annotators, layers, layers).plan(builder.built, tasks, models)
     if checker.faults or not (settings and corpus):
         raise SpecError(checker.faults, origin)
     return Spec(

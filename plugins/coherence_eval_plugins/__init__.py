@@ -12,9 +12,14 @@ from coherence_eval_plugins.extractors.coreference import Coreference
 from coherence_eval_plugins.extractors.stems import Nouns, StemmedPos
 from coherence_eval_plugins.featurizers.cnn import Cnn
 from coherence_eval_plugins.featurizers.ngram import Ngram
+from coherence_eval_plugins.perturbations.connectives import ConnectiveSwap
+from coherence_eval_plugins.perturbations.entities import EntitySwap
+from coherence_eval_plugins.perturbations.sentences import Deletion, Intrusion, Repetition
+from coherence_eval_plugins.perturbations.words import Splice, WordNoise
 from coherence_eval_plugins.rankers.pairwise import Pairwise
 from coherence_eval_plugins.rankers.svm import Svm
 from coherence_eval_plugins.readers.barzilay_lapata import BarzilayLapataReader
+from coherence_eval_plugins.readers.cohesentia import CohesentiaReader
 from coherence_eval_plugins.readers.conll2012 import Conll2012Reader
 from coherence_eval_plugins.readers.conll2016 import Conll2016Reader
 from coherence_eval_plugins.readers.conllu import ConlluReader
@@ -26,9 +31,13 @@ from coherence_eval_plugins.readers.table import TableReader
 from coherence_eval_plugins.readers.text import TextReader
 from coherence_eval_plugins.roles.discourse import Discourse
 from coherence_eval_plugins.roles.grammatical import Grammatical
+from coherence_eval_plugins.scorers.embedding_cosine import EmbeddingCosine
+from coherence_eval_plugins.scorers.encoder import Encoder
 from coherence_eval_plugins.scorers.entity_graph import EntityGraph
+from coherence_eval_plugins.scorers.language_model import LanguageModel
 from coherence_eval_plugins.scorers.leak_probe import LeakProbe
 from coherence_eval_plugins.scorers.relation_ngrams import RelationNgrams
+from coherence_eval_plugins.scorers.surface import Length, WordOverlap
 from coherence_eval_plugins.scorers.trained import Trained
 
 __all__: list[str] = []
@@ -40,6 +49,7 @@ _FOLDER = Path(__file__).parent
 def coh_eval_components() -> list[type]:
     return [
         BarzilayLapataReader,
+        CohesentiaReader,
         Conll2012Reader,
         Conll2016Reader,
         ConlluReader,
@@ -62,10 +72,22 @@ def coh_eval_components() -> list[type]:
         Ngram,
         Pairwise,
         Svm,
+        EmbeddingCosine,
+        Encoder,
         EntityGraph,
+        LanguageModel,
         LeakProbe,
+        Length,
         RelationNgrams,
         Trained,
+        WordOverlap,
+        ConnectiveSwap,
+        Deletion,
+        EntitySwap,
+        Intrusion,
+        Repetition,
+        Splice,
+        WordNoise,
     ]
 
 

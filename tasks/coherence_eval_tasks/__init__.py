@@ -2,9 +2,11 @@
 
 from coherence_eval import hookimpl
 from coherence_eval_tasks.analysis import Analysis
+from coherence_eval_tasks.damage import Damage
 from coherence_eval_tasks.genre_transfer import GenreTransfer
 from coherence_eval_tasks.insertion import Insertion
 from coherence_eval_tasks.learning_curve import LearningCurve
+from coherence_eval_tasks.ratings import Ratings
 from coherence_eval_tasks.relation_density import RelationDensity
 from coherence_eval_tasks.shuffle import Shuffle
 
@@ -13,4 +15,13 @@ __all__: list[str] = []
 
 @hookimpl
 def coh_eval_components() -> list[type]:
-    return [Analysis, GenreTransfer, Insertion, LearningCurve, RelationDensity, Shuffle]
+    return [
+        Analysis,
+        Damage,
+        GenreTransfer,
+        Insertion,
+        LearningCurve,
+        Ratings,
+        RelationDensity,
+        Shuffle,
+    ]

@@ -49,10 +49,10 @@ def as_training(
     checkpoints: Path | None = None,
 ) -> Training[Any]:
     """Pair each original with its shuffles, or with the first `used` of them."""
-    shuffles = np.array([item.shuffles for item in items])
+    shuffles = np.array([item.shuffles for item in items], dtype=np.int64)
     counts = shuffles if used is None else np.array(used)
     originals = (np.cumsum(shuffles + 1) - shuffles - 1).repeat(counts)
-    steps = np.concatenate([np.arange(1, count + 1) for count in counts])
+    steps = np.concatenate([counts[:0], *(np.arange(1, count + 1) for count in counts)])
     return Training(
         inputs=[each for item in items for each in item.encodings],
         sources=[item.source for item in items for _ in item.encodings],

@@ -1,17 +1,27 @@
 """The options of tasks that train on folds or on the corpus's splits."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from coherence_eval import Comparison, CorpusError, Document, Experiment, Log, ModelKey, Training
+from coherence_eval import (
+    Comparison,
+    CorpusError,
+    Document,
+    Experiment,
+    Log,
+    ModelKey,
+    Task,
+    Training,
+)
 from coherence_eval_tasks.bench import Bench, Pairs, PairTask
 from coherence_eval_tasks.measures import Judged
 from coherence_eval_tasks.splits import Split, cross_validation, has_own_splits, held_out
 
 
-class SplitTask(PairTask):
+class FoldTask(Task):
     folds: int | None = Field(
         default=None,
         ge=2,
@@ -52,16 +62,21 @@ class SplitTask(PairTask):
         split = Split(train, dev=[] if "dev" in self.test_on else sorted(held), test=[])
         return Bench(experiment, model, pairs).training(self.trim([split], pairs)[0])
 
-    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:
-        self.count_pairs(documents)
-        return Pairs.draw(documents, self.permutations, experiment.seed)
+    @abstractmethod
+    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs: ...
 
     def trim(self, splits: list[Split], pairs: Pairs) -> list[Split]:
         """Return the splits with only the pairs that this task trains on."""
         return splits
 
 
-class ComparingTask(SplitTask):
+class SplitTask(FoldTask, PairTask):
+    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:
+        self.count_pairs(documents)
+        return Pairs.draw(documents, self.permutations, experiment.seed)
+
+
+class BaselineTask(Task):
     baseline: ModelKey | None = Field(
         default=None, description="Compare every other model with this one, in a paired test."
     )
@@ -75,3 +90,7 @@ class ComparingTask(SplitTask):
     def comparisons(self, judged: Mapping[str, Judged]) -> Iterator[Comparison]:
         if baseline := judged.get(self.baseline or ""):
             yield from (each.against(baseline) for each in judged.values() if each is not baseline)
+
+
+class ComparingTask(BaselineTask, SplitTask):
+    pass

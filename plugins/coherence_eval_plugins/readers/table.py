@@ -1,6 +1,7 @@
 """The `table` reader."""
 
-from collections.abc import Iterator
+import html
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,11 @@ class TableReader(ProseReader):
     id_field: str | None = Field(
         default=None, description="The column of their ids. Default: a row's number, from 1."
     )
+    one_text_per: tuple[str, ...] = Field(
+        default=(),
+        description="Where each rating has a row of its own, the columns that tell the texts apart.",
+    )
+    html_escaped: bool = Field(default=False, description="Whether the texts spell & as &amp;.")
 
     def read(self, log: Log) -> Iterator[Document]:
         if not self.path.is_dir():
@@ -45,12 +51,39 @@ class TableReader(ProseReader):
 
     def _read_file(self, path: Path, prefix: str, log: Log) -> Iterator[Document]:
         with open_text(path, self.encoding) as file:
-            for number, row in enumerate(read_rows(file, path, self.text_field, log), 1):
+            rows = read_rows(file, path, self.text_field, log)
+            for number, row in enumerate(
+                self._merged(rows, path) if self.one_text_per else rows, 1
+            ):
                 name = f"{prefix}{number}"
                 if self.id_field is not None:
                     name = _as_id(_cell(row, self.id_field, "id_field", path), row, path)
                 text = _as_text(_cell(row, self.text_field, "text_field", path), row, path)
-                yield self.document(name, text, log)
+                document = self.document(
+                    name, html.unescape(text) if self.html_escaped else text, log
+                )
+                texts = find_column(row.cells, self.text_field)
+                yield replace(
+                    document, fields={k: v for k, v in row.cells.items() if k not in texts}
+                )
+
+    def _merged(self, rows: Iterable[Row], path: Path) -> Iterator[Row]:
+        """Yield a row for each text. A column in which its rows differ gets a list of the values."""
+        by_text: dict[str, list[Row]] = {}
+        for row in rows:
+            key = repr([_cell(row, name, "one_text_per", path) for name in self.one_text_per])
+            first = by_text.setdefault(key, [])[:1] or [row]
+            if (
+                len({repr(_cell(r, self.text_field, "text_field", path)) for r in (*first, row)})
+                > 1
+            ):
+                problem = f"the text differs from line {first[0].line}'s"
+                raise fault(path, row.line, f"{problem}; add a column to `one_text_per`")
+            by_text[key].append(row)
+        for own in by_text.values():
+            columns = {name: [row.cells.get(name) for row in own] for name in own[0].cells}
+            cells = {k: v[0] if v.count(v[0]) == len(v) else v for k, v in columns.items()}
+            yield Row(own[0].line, cells)
 
 
 def _cell(row: Row, column: str, option: str, path: Path) -> Any:

@@ -1,5 +1,8 @@
 """The `trained` scorer."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from pydantic import Field
 
 from coherence_eval import (
@@ -8,8 +11,10 @@ from coherence_eval import (
     FloatArray,
     IntArray,
     Layer,
+    Link,
     NameOrFile,
     Scorer,
+    TrainedModel,
     load_model,
 )
 
@@ -28,31 +33,47 @@ class Trained(Scorer):
         description="A model of the registry, or a file from `coh-eval train`.",
     )
 
+    overrides: dict[str, Any] = Field(
+        default={}, description='Changes to its table, such as { "scorer.device" = "cuda" }.'
+    )
+
+    @property
+    def _loaded(self) -> TrainedModel:
+        return load_model(self.model, self.overrides)
+
     @property
     def needs(self) -> frozenset[Layer]:  # type: ignore[override]
         try:
-            return load_model(self.model).needs
+            return self._loaded.needs
         except CohEvalError:
             return frozenset()  # `check` reports it, beside the spec's other faults.
 
     @property
     def made_for(self) -> str | None:  # type: ignore[override]
-        components = load_model(self.model).components
+        components = self._loaded.components
         return next(filter(None, (each.made_for for each in components)), None)
 
     @property
     def reparses(self) -> bool:  # type: ignore[override]
-        return load_model(self.model).reparses
+        return self._loaded.reparses
 
     def check(self) -> None:
-        load_model(self.model)
+        load_model(self.model, self.overrides)
 
     def versions(self) -> dict[str, str]:
-        components = load_model(self.model).components
-        return {name: version for each in components for name, version in each.versions().items()}
+        components = self._loaded.components
+        found = {name: version for each in components for name, version in each.versions().items()}
+        # An alias means another model where an extra is missing.
+        return found | ({"default model": self._loaded.name} if self.model == "default" else {})
 
     def has_seen(self, document: Document) -> bool:
-        return load_model(self.model).has_seen(document)
+        return self._loaded.has_seen(document)
+
+    def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
+        self._loaded.prepare(documents, orders)
+
+    def links(self, document: Document) -> Sequence[Link] | None:
+        return self._loaded.score(document, explain=True).links
 
     def score(self, document: Document, orders: IntArray) -> FloatArray:
-        return load_model(self.model).score_orders(document, orders)
+        return self._loaded.score_orders(document, orders)

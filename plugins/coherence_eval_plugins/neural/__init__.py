@@ -1,0 +1,1 @@
+"""Pretrained transformers: loading them, reading long texts with them, and tuning them."""

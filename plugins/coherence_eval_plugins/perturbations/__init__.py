@@ -1,0 +1,1 @@
+"""Perturbations: damage that no order of the sentences can do."""

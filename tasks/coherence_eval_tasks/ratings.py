@@ -1,0 +1,227 @@
+"""The `ratings` task."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from coherence_eval import (
+    Comparison,
+    CorpusError,
+    Document,
+    Experiment,
+    FloatArray,
+    Log,
+    Model,
+    Outcome,
+    Plot,
+    Score,
+    Series,
+    Table,
+    Training,
+)
+from coherence_eval_tasks.agreement import Agreement, Level
+from coherence_eval_tasks.bootstrap import interval
+from coherence_eval_tasks.correlation import METRICS
+from coherence_eval_tasks.orders import written_order
+from coherence_eval_tasks.preferences import preference_training, score_held_out
+from coherence_eval_tasks.rated import Rated, has_column, rated_texts
+from coherence_eval_tasks.split_task import BaselineTask
+from coherence_eval_tasks.splits import Split, cross_validation
+
+_MOST_POINTS = 2000
+_USUAL_SYSTEM = "system"
+
+
+class Ratings(BaselineTask):
+    """How well a model's scores agree with people's ratings: Spearman, and Kendall's tau-b.
+
+    `partial_spearman` is what is left once the numbers of sentences and words are accounted for.
+    Where texts have a system, it also ranks the systems, and correlates within each.
+    """
+
+    name = "ratings"
+    suits_grids = False
+
+    field: str = Field(
+        default="coherence",
+        min_length=1,
+        description="The column of the ratings. A dot leads into an object; a list is averaged.",
+    )
+    group: str | None = Field(
+        default=None, description="Correlate within each value of this column, and average."
+    )
+    system: str | None = Field(
+        default=None,
+        description="The column that says what wrote each text. Default: 'system', if there is one.",
+    )
+    folds: int | None = Field(
+        default=None, ge=2, description="Models that learn are fitted to the ratings, in folds."
+    )
+
+    def objection_to(self, model: Model) -> str | None:
+        if model.learns and not self.folds:
+            return (
+                "must learn first; set `folds` to fit it to the ratings, or save it with "
+                '`coh-eval train` and use scorer = { name = "trained", model = "FILE" }'
+            )
+        return None
+
+    def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        texts = self._rated(documents, log)
+        self._splits(texts, seed)
+        groups = len({each.group for each in texts})
+        if self.group and groups == len(texts):
+            raise CorpusError(f"no two texts share their {self.group}, so it makes no groups")
+        return f"{len(texts):,} rated texts" + f" in {groups:,} groups" * bool(self.group)
+
+    def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot | Table]:
+        texts = self._rated(experiment.documents, experiment.log)
+        splits = self._splits(texts, experiment.seed)
+        folds = {row: split.fold for split in splits for row in split.test}
+        levels: dict[str, list[Level]] = {}
+        for model in experiment.models:
+            about: dict[str, Any] = {"task": experiment.key, "model": model}
+            scores = self._scores(texts, splits, model, experiment)
+            levels[model] = self._levels(texts, scores, model, experiment)
+            yield from _figures(levels[model], len({each.group for each in texts}), about)
+            rows = np.flatnonzero(np.isfinite(scores)).tolist()
+            for row in rows:
+                text = texts[row]
+                yield Outcome(
+                    **about,
+                    slice={"system": text.system} if text.system else {},
+                    document=text.document.id,
+                    source=text.group,
+                    fold=folds.get(row),
+                    values={"score": float(scores[row]), "rating": text.rating},
+                )
+            yield self._scatter([texts[row].rating for row in rows], scores[rows].tolist(), about)
+        if self.baseline:
+            for model in (each for each in levels if each != self.baseline):
+                yield from _against(levels, model, self.baseline, experiment.key)
+        yield from self._summary(levels, experiment.key)
+
+    def training(self, experiment: Experiment, model: str) -> Training[Any]:
+        texts = self._rated(experiment.documents, experiment.log)
+        encodings = _encode(texts, model, experiment)
+        training = preference_training(texts, encodings, bool(self.group), experiment)
+        return replace(training, sources=[each.document.source for each in texts])
+
+    def _rated(self, documents: Sequence[Document], log: Log) -> list[Rated]:
+        usual = _USUAL_SYSTEM if has_column(documents, _USUAL_SYSTEM) else None
+        return rated_texts(documents, self.field, self.group, self.system or usual, log)
+
+    def _splits(self, texts: Sequence[Rated], seed: int) -> list[Split]:
+        by_group = [replace(each.document, source=each.group) for each in texts]
+        return cross_validation(by_group, self.folds, seed) if self.folds else []
+
+    def _scores(
+        self, texts: Sequence[Rated], splits: Sequence[Split], key: str, experiment: Experiment
+    ) -> FloatArray:
+        model, encodings = experiment.models[key], _encode(texts, key, experiment)
+        if not model.learns:
+            ranking = model.fit(Training(inputs=[], sources=[], pairs=np.empty((0, 2), np.int64)))
+            return np.concatenate(list(map(ranking.score, encodings)))
+        rounds = []
+        for split in splits:
+            known, inputs = [texts[i] for i in split.train], [encodings[i] for i in split.train]
+            training = preference_training(known, inputs, bool(self.group), experiment)
+            rounds.append((model, training, [encodings[i] for i in split.test]))
+        scores = np.empty(len(texts))
+        held_out = experiment.map(score_held_out, rounds, f"training {key}")
+        scores[[row for split in splits for row in split.test]] = np.concatenate(held_out)
+        return scores
+
+    def _levels(
+        self, texts: Sequence[Rated], scores: FloatArray, model: str, experiment: Experiment
+    ) -> list[Level]:
+        """The first is the headline."""
+        for row in np.flatnonzero(~np.isfinite(scores)):
+            experiment.log.skip("score", f"{model} gave none", texts[row].document.id)
+        if not np.isfinite(scores).any():
+            raise CorpusError(f"{model} gave none of the texts a score")
+        agreement = Agreement(texts, scores, experiment.seed)
+        levels = [agreement.overall()]
+        if self.group:
+            within, undefined = agreement.within_groups()
+            levels = [within, levels[0]._replace(part={"level": "overall"})]
+            for name in undefined:
+                experiment.log.skip("group", f"its ratings or {model}'s scores are all equal", name)
+        return [*levels, *agreement.by_system()]
+
+    def _scatter(self, ratings: list[float], scores: list[float], about: dict[str, Any]) -> Plot:
+        step = -(-len(scores) // _MOST_POINTS)
+        return Plot(
+            **about,
+            title="Scores against ratings",
+            note=f"One text in {step} is drawn." if step > 1 else "Each point is a text.",
+            detail=True,
+            style="scatter",
+            x_label=self.field,
+            y_label="score",
+            series=[Series(name=about["model"], x=ratings[::step], y=scores[::step])],
+        )
+
+    def _summary(self, levels: Mapping[str, Sequence[Level]], task: str) -> Iterator[Table]:
+        headline = f"within {self.group}" if self.group else "overall"
+        rows = {
+            model: {
+                str(each.part.get("level", headline)): _defined(each.values[0, 0])
+                for each in own
+                if "system" not in each.part
+            }
+            for model, own in levels.items()
+        }
+        columns = list(dict.fromkeys(name for row in rows.values() for name in row))
+        if len(columns) > 1:
+            yield Table(
+                task=task,
+                title="Spearman at each level",
+                note="'system' ranks the systems by their means. A model can do that by their "
+                "style alone; 'within-system' shows whether it also tells one system's texts apart.",
+                columns=["model", *columns],
+                rows=[[model, *map(row.get, columns)] for model, row in rows.items()],
+                decimals=3,
+            )
+
+
+def _encode(texts: Sequence[Rated], model: str, experiment: Experiment) -> list[Any]:
+    documents = [replace(each.document, fields={}) for each in texts]  # No model sees a rating.
+    return experiment.encode(model, documents, list(map(written_order, documents)))
+
+
+def _defined(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def _figures(levels: Sequence[Level], groups: int, about: dict[str, Any]) -> Iterator[Score]:
+    for part, values, n in levels:
+        for metric, own in zip(METRICS, values.T, strict=True):
+            low, high = (None, None) if np.isnan(own[0]) else interval(own[1:], groups)
+            value = _defined(own[0])
+            yield Score(**about, slice=part, metric=metric, value=value, low=low, high=high, n=n)
+
+
+def _against(
+    levels: Mapping[str, Sequence[Level]], model: str, baseline: str, task: str
+) -> Iterator[Comparison]:
+    """Compare the headline Spearman on the same resamples. Equal models get a p of 1."""
+    differences = levels[model][0].values[:, 0] - levels[baseline][0].values[:, 0]
+    resampled = differences[1:][np.isfinite(differences[1:])]
+    if np.isfinite(differences[0]):
+        low, high = interval(resampled, levels[model][0].n)
+        rarer_side = min((resampled <= 0).sum(), (resampled >= 0).sum())
+        yield Comparison(
+            task=task,
+            model=model,
+            baseline=baseline,
+            metric=METRICS[0],
+            difference=float(differences[0]),
+            low=low,
+            high=high,
+            p=1.0 if low is None else min(1.0, 2 * (int(rarer_side) + 1) / (len(resampled) + 1)),
+            n=levels[model][0].n,
+        )
