@@ -3,11 +3,11 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 # A copy of GUM. Where there is one, `make demo` runs on it too.
 GUM ?= ../shared/data/gum
-# A JSON Lines file of 1,000 texts or more, for the benchmark of `score`.
+# A JSON Lines file of 2,000 texts or more, for the benchmarks on raw text.
 TEXTS ?= ../shared/data/wikinews/train.jsonl
 SPECS := tasks/coherence_eval_tasks/specs
 
-.PHONY: install spacy-model demo test lint benchmarks
+.PHONY: reference install spacy-model demo test lint benchmarks
 
 install: .venv/installed spacy-model
 
@@ -21,7 +21,7 @@ $(BIN)/python:
 # Torch goes first and pinned: left to the extra, pip may pick a build of several gigabytes.
 .venv/installed-dev: .venv/installed
 	$(PIP) torch==2.13.0
-	$(PIP) --editable '.[neural,dev]'
+	$(PIP) --editable '.[neural,dask,dev]'
 	touch $@
 
 spacy-model: .venv/installed
@@ -40,9 +40,12 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+reference: .venv/installed
+	$(BIN)/python scripts/options_reference.py > docs/options.md
+
 test: lint spacy-model
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 benchmarks: .venv/installed-dev spacy-model
 	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
-	$(BIN)/python -m benchmarks.score "$(TEXTS)"
+	for name in score default large_runs stream; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done

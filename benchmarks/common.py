@@ -21,13 +21,21 @@ class Cost(NamedTuple):
     output: str
 
 
-def start() -> Path:
-    """Hold this process and its children to one core, and return the corpus's path."""
+def the_argument() -> Path:
     if len(sys.argv) != 2:
         sys.exit("give the corpus's path as the one argument")
+    return Path(sys.argv[1]).resolve()
+
+
+def hold_to_one_core() -> None:
+    """It holds for this process's children too."""
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    return Path(sys.argv[1]).resolve()
+
+
+def start() -> Path:
+    hold_to_one_core()
+    return the_argument()
 
 
 def gum_windows(gum: Path) -> list[Document]:

@@ -1,9 +1,8 @@
-"""`score` against spaCy's own time on the same texts, and its memory on ten times as many.
+"""`score` with the role-matrix model against spaCy's own time on the same texts.
 
 Its argument is a JSON Lines file with 1,000 texts or more, such as Wikinews's.
 """
 
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,24 +21,16 @@ with open(sys.argv[1], encoding="utf-8") as lines:
 def main() -> None:
     lines = start().read_bytes().splitlines(keepends=True)
     with TemporaryDirectory() as folder:
-        few, many = Path(folder, "few.jsonl"), Path(folder, "many.jsonl")
-        few.write_bytes(b"".join(lines[:TEXTS]))
-        many.write_bytes(b"".join(islice(cycle(lines), 10 * TEXTS)))
-        whole = measure("-c", SPACY, few)
-        needed = measure("-c", SPACY, few, "ner", "lemmatizer")
-        small, large = (
-            measure("-m", "coherence_eval", "score", each, "--format", "jsonl")
-            for each in (few, many)
+        (texts := Path(folder, "texts.jsonl")).write_bytes(b"".join(lines[:TEXTS]))
+        whole = measure("-c", SPACY, texts)
+        needed = measure("-c", SPACY, texts, "ner", "lemmatizer")
+        small = measure(
+            "-m", "coherence_eval", "score", texts, "--model", "role-matrix", "--no-cache"
         )
     print(f"score, {TEXTS:,} texts: {small.seconds:.1f} s, {small.megabytes:,.0f} MB")
     for name, cost in (("whole pipeline", whole), ("tagger and parser", needed)):
         ratio = small.seconds / cost.seconds
         print(f"spaCy's {name}: {cost.seconds:.1f} s; score takes {ratio:.2f} times that")
-    growth = large.megabytes / small.megabytes
-    print(
-        f"score, {len(large.output.splitlines()):,} texts: {large.seconds:.1f} s, "
-        f"{large.megabytes:,.0f} MB; {growth:.2f} times the memory"
-    )
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ from benchmarks.common import start
 from coherence_eval import Log, score
 from coherence_eval.scoring.texts import as_document
 
+TEXTS = 150
+
 
 def main() -> None:
-    lines = start().read_bytes().splitlines()
+    lines = start().read_bytes().splitlines()[:TEXTS]
     documents = (as_document("", json.loads(line)["text"], "prose", Log()) for line in lines)
     texts = [[each.text for each in own.sentences] for own in documents if len(own) > 2]
     random, links, sound = np.random.default_rng(0), [], []

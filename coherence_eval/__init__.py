@@ -18,6 +18,7 @@ from coherence_eval.components import (
     Scorer,
     Task,
 )
+from coherence_eval.conformance import Check, check_component, conformance_checks
 from coherence_eval.curriculum import Curriculum
 from coherence_eval.documents import (
     Chain,
@@ -32,6 +33,7 @@ from coherence_eval.documents import (
 )
 from coherence_eval.errors import (
     CohEvalError,
+    ConformanceError,
     CorpusError,
     FetchError,
     ModelError,
@@ -39,6 +41,7 @@ from coherence_eval.errors import (
     ResultsError,
     SpecError,
     TrainingError,
+    WorkerError,
     suggest,
 )
 from coherence_eval.exhibits import Heatmap, Plot, Series, Table
@@ -72,8 +75,10 @@ __all__ = [
     "Annotator",
     "Arrays",
     "Chain",
+    "Check",
     "CohEvalError",
     "Comparison",
+    "ConformanceError",
     "CorpusError",
     "Curriculum",
     "Document",
@@ -127,7 +132,10 @@ __all__ = [
     "TrainedModel",
     "Training",
     "TrainingError",
+    "WorkerError",
+    "check_component",
     "check_sentence_count",
+    "conformance_checks",
     "hookimpl",
     "load_model",
     "mean_norm",

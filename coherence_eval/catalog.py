@@ -14,6 +14,7 @@ from coherence_eval import hooks
 from coherence_eval.components import KINDS, Annotator, Component
 from coherence_eval.errors import PluginError, suggest
 from coherence_eval.registry import Published, Registry
+from coherence_eval.work.code_marks import code_mark, take_marks
 
 PRESET, CORPUS, MODEL = "preset", "corpus", "model"
 
@@ -54,9 +55,9 @@ class Catalog:
             try:
                 catalog.add(point.load(), _package(point), point.dist.version if point.dist else "")
             except (Exception, SystemExit) as error:
+                kind = "" if isinstance(error, PluginError) else f"{type(error).__name__}: "
                 catalog.broken.append(
-                    f"the plugin {point.name!r} of {_package(point)} is broken: "
-                    f"{type(error).__name__}: {error}"
+                    f"the plugin {point.name!r} of {_package(point)} is broken: {kind}{error}"
                 )
         return catalog
 
@@ -66,12 +67,20 @@ class Catalog:
         manager = pluggy.PluginManager(hooks.GROUP)
         manager.add_hookspecs(hooks)
         manager.register(plugin)
+        for made_for in manager.hook.coh_eval_interface():
+            if made_for != hooks.INTERFACE:
+                newer = isinstance(made_for, int) and made_for > hooks.INTERFACE
+                raise PluginError(
+                    f"it was made for version {made_for} of the plugin interface, and this release "
+                    f"has version {hooks.INTERFACE}; upgrade {'coh-eval' if newer else package}"
+                )
         manager.check_pending()
         offers = [
             Offer(_kind(component), component.name, component, package, version)
             for components in manager.hook.coh_eval_components()
             for component in components
         ]
+        take_marks(offer.value for offer in offers)
         offers += [
             Offer(PRESET, name, dict(table), package, version)
             for presets in manager.hook.coh_eval_presets()
@@ -100,6 +109,11 @@ class Catalog:
             if key[0] == wanted
             for offer in self._offers[key]
         ]
+
+    @property
+    def mark(self) -> list[str]:
+        """It changes with any plugin's code. A trained model may use any, unseen by the spec."""
+        return sorted({code_mark(each.value) for each in self.offers() if each.kind != PRESET})
 
     @property
     def clashes(self) -> list[str]:

@@ -172,7 +172,7 @@ class Scorer(Component):
         """Return a score for each order of the document. Higher is more coherent."""
 
     def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
-        """Work ahead on what `score` is about to get, where batches are faster. It changes no score.
+        """Work ahead on what `score` will get, where batches are faster. It changes no score.
 
         The documents may still lack the layers that annotators add.
         """
@@ -182,7 +182,7 @@ class Scorer(Component):
         return None
 
     def learn(self, curriculum: Curriculum, out: Path) -> Iterable[Epoch]:
-        """Tune on texts and their damage, yield reports, and write the result to the folder `out`."""
+        """Tune on texts and their damage, yield reports, and write the result to `out`."""
         raise PluginError(f"the scorer {self.name!r} cannot be tuned")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from coherence_eval.errors import CorpusError
@@ -156,6 +157,17 @@ class Document:
             proper, types = self.grid.proper is not None, self.grid.types is not None
             present = {"grid": True, "tags": proper, "named-entities": types}
         return frozenset(layer for layer, found in present.items() if found)
+
+    @cached_property
+    def _digest(self) -> str:
+        """Cover all that a component can read, which is more than `content_hash` does."""
+        rest = (
+            [(each.spaces, each.fine_tags, each.analyser) for each in self.sentences],
+            [each.confidence for each in self.relations or ()],
+            self.grid and (self.grid.entities, self.grid.frequencies.tolist()),
+            (sorted(self.layers), self.language, self.fields),
+        )
+        return hashlib.sha256(ascii((content_hash([self]), rest)).encode()).hexdigest()
 
     def relations_between(self) -> list[list[Relation]]:
         """Return the relations of each sentence and the next, the explicit ones first.

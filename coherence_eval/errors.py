@@ -48,6 +48,14 @@ class ModelError(CohEvalError):
     """A trained model cannot be saved, opened or used."""
 
 
+class WorkerError(CohEvalError):
+    """Worker processes, or a cluster, cannot do the work."""
+
+
+class ConformanceError(CohEvalError, AssertionError):
+    """A component breaks its contract. To pytest it is a failed assertion."""
+
+
 class FetchError(CohEvalError):
     """A registry entry cannot be downloaded or verified."""
 

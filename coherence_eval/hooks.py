@@ -9,9 +9,16 @@ import pluggy
 from coherence_eval.components import Component
 
 GROUP = "coh_eval"
+INTERFACE = 1
 
 hookspec = pluggy.HookspecMarker(GROUP)
 hookimpl = pluggy.HookimplMarker(GROUP)
+
+
+@hookspec
+def coh_eval_interface() -> int:
+    """Return the version of the plugin interface that the plugin was made for. Default: 1."""
+    raise NotImplementedError
 
 
 @hookspec

@@ -16,7 +16,7 @@ from coherence_eval.language import warn_of_languages
 from coherence_eval.log import Log, absorb
 from coherence_eval.spec import Spec
 from coherence_eval.spec.layers import LayerPlan
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class OpenCorpus:
         return descriptions
 
     def annotate(self, documents: Sequence[Document], workers: Workers) -> Sequence[Document]:
+        if workers.cluster:
+            workers.cluster.require(self.versions())
         documents = annotate(self.plan.annotators.values(), documents, workers, self.log)
         documents = _having(self.plan.from_annotators, documents, self.log)
         require_documents(documents, self.spec.corpus.reader, self.log)

@@ -1,6 +1,7 @@
 """Writing files so that none is ever seen half-written."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,11 +21,15 @@ def prepare_folder(folder: Path) -> None:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside `path`, then rename. A failure leaves the earlier file as it was."""
+    write_parts(path, [content])
+
+
+def write_parts(path: Path, parts: Iterable[str | bytes]) -> None:
     try:
         with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
             draft = Path(scratch, path.name)
             with draft.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 
@@ -10,6 +10,9 @@ from coherence_eval.errors import ResultsError
 from coherence_eval.exhibits import AnyExhibit
 from coherence_eval.output import write_whole
 from coherence_eval.records import Protocol, Record
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 SCHEMA_VERSION = 2
 
@@ -96,9 +99,13 @@ class Data(Record):
 
 
 class Results(Record):
-    """Everything that a run found, with all that is needed to run it again."""
+    """Everything that a run found, with all that is needed to run it again.
+
+    A run that failed has its `error`, and the scores that were finished by then.
+    """
 
     schema_version: int = SCHEMA_VERSION
+    error: str | None = None
     spec: dict[str, Any]
     versions: dict[str, str]
     data: Data
@@ -112,6 +119,14 @@ class Results(Record):
     published: list[Quoted] = Field(default_factory=list)
     exhibits: list[AnyExhibit] = Field(default_factory=list)
     outcomes: list[Outcome]
+
+    def frame(self, part: Literal["scores", "comparisons", "outcomes"] = "scores") -> "DataFrame":
+        """Return a part as a pandas data frame, with columns such as `slice.genre`."""
+        try:
+            from pandas import json_normalize
+        except ImportError:
+            raise ResultsError("a data frame needs pandas; run `pip install pandas`") from None
+        return json_normalize([row.model_dump() for row in getattr(self, part)])
 
     def save(self, path: str | Path) -> None:
         """Write the results as JSON, whole or not at all."""

@@ -5,21 +5,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from coherence_eval.cache import cache_folder
+from coherence_eval.blame import blaming
 from coherence_eval.catalog import Catalog
 from coherence_eval.documents import Document, content_hash
-from coherence_eval.exhibits import Heatmap, Plot, Table
-from coherence_eval.log import Log
+from coherence_eval.errors import CohEvalError
+from coherence_eval.exhibits import Exhibit, Heatmap, Plot, Table
+from coherence_eval.log import Log, logger
 from coherence_eval.open_corpus import OpenCorpus
 from coherence_eval.output import prepare_folder
 from coherence_eval.published import quote_published
 from coherence_eval.records import PROTOCOL_NOTES
 from coherence_eval.report import write_report
-from coherence_eval.results import Comparison, Data, Outcome, Results, Score
+from coherence_eval.results import Comparison, Data, Outcome, Results, Row, Score
 from coherence_eval.spec import Spec, SpecSource, load_spec
 from coherence_eval.sweep_exhibits import sweep_exhibits
 from coherence_eval.task_runs import TaskRuns
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import Workers, open_workers
 
 
 def run(
@@ -29,28 +30,33 @@ def run(
     overrides: Mapping[str, Any] | None = None,
     jobs: int = 1,
     cache: bool = True,
+    scheduler: str | None = None,
 ) -> Results:
     """Run a spec, given as the path of a TOML file or as a mapping, and return its results.
 
     With `out`, results.json and report.html are written to that folder. `overrides` maps dotted
     keys to values, as `--set` does. `jobs` is the number of processes, or -1 for one on each
-    core; it changes no score. Without `cache`, no earlier training is resumed, and none is kept.
-    A mistake in the spec or the corpus raises a `CohEvalError`.
+    core, and `scheduler` is the address of a Dask cluster; neither changes a score. Without
+    `cache`, no earlier work is used, and none is kept. A mistake in the spec or the corpus raises
+    a `CohEvalError`. If a task fails, `out` still gets the scores that were finished.
     """
-    if jobs < 1 and jobs != -1:
-        raise ValueError(f"jobs must be 1 or more, or -1 for all cores, not {jobs}")
-    loaded = load_spec(spec, Catalog.installed(), overrides)
+    with blaming():
+        loaded = load_spec(spec, Catalog.installed(), overrides)
     if out is not None:
         prepare_folder(Path(out))
-    with cache_folder(lasting=cache) as folder:
-        results = run_spec(loaded, Workers(jobs), folder / "checkpoints")
+    with open_workers(jobs, scheduler, cache=cache) as workers, blaming():
+        results, error = _run_spec(loaded, workers)
     if out is not None:
         results.save(Path(out, "results.json"))
         write_report(results, Path(out))
+        if error:
+            logger.warning("the scores that were finished are in %s", Path(out, "results.json"))
+    if error:
+        raise error
     return results
 
 
-def run_spec(spec: Spec, workers: Workers, checkpoints: Path) -> Results:
+def _run_spec(spec: Spec, workers: Workers) -> tuple[Results, CohEvalError | None]:
     corpus = OpenCorpus.read(spec)
     if corpus.plan.annotators:
         # Annotation is slow, so a task that cannot run says so first.
@@ -58,8 +64,21 @@ def run_spec(spec: Spec, workers: Workers, checkpoints: Path) -> Results:
     windows = corpus.cut(corpus.annotate(corpus.documents, workers), corpus.log)
     corpus.describe_tasks(windows, corpus.log)
 
-    runs = TaskRuns(corpus, windows, workers, checkpoints)
-    rows = [row for key in spec.tasks for row in runs.run(key)]
+    runs, rows = TaskRuns(corpus, windows, workers), list[Row | Exhibit]()
+    try:
+        with blaming():
+            for key in spec.tasks:
+                for row in runs.run(key):
+                    rows.append(row)
+    except CohEvalError as error:
+        if not any(isinstance(row, Score) for row in rows):
+            raise
+        return _results(runs, rows).model_copy(update={"error": str(error)}), error
+    return _results(runs, rows), None
+
+
+def _results(runs: TaskRuns, rows: Sequence[Row | Exhibit]) -> Results:
+    corpus, windows, spec = runs.corpus, runs.documents, runs.corpus.spec
     scores = [row for row in rows if isinstance(row, Score)]
     exhibits = [row for row in rows if isinstance(row, Table | Heatmap | Plot)]
     exhibits += sweep_exhibits(spec.variants, scores)

@@ -1,57 +1,177 @@
-"""Train the shipped `role-matrix` model. The card beside it says where to get the corpora.
+"""Train the shipped default: tune the encoder, then weigh the parts and rank edited prose.
 
-python scripts/train_default.py WIKINEWS/train.jsonl ONESTOP/texts GUM OUT.zip
+python scripts/train_default.py WIKINEWS ONESTOP/texts GUM OUT
+
+WIKINEWS holds train.jsonl, dev.jsonl and test.jsonl. OUT gets encoder/ and neural-blend.zip, which
+belong in plugins/coherence_eval_plugins/weights. The card there says where to get the corpora.
+A stopped run goes on where it was.
 """
 
-import json
-import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from random import Random
+from typing import NamedTuple
 
-from coherence_eval import Log
+import numpy as np
+from scipy.optimize import minimize
+
+from coherence_eval import Curriculum, Document, FloatArray, Log, Seen, load_model
+from coherence_eval.annotation import annotate
+from coherence_eval.arrays import written_order
+from coherence_eval.scoring.model_file import Manifest, ModelFile
+from coherence_eval.scoring.texts import as_document
+from coherence_eval.work.workers import Workers, open_workers
+from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
+from coherence_eval_plugins.neural.lessons import reorder
+from coherence_eval_plugins.perturbations.connectives import ConnectiveSwap
+from coherence_eval_plugins.perturbations.entities import EntitySwap
+from coherence_eval_plugins.perturbations.sentences import Deletion, Intrusion, Repetition
+from coherence_eval_plugins.perturbations.words import Splice, WordNoise
 from coherence_eval_plugins.readers.gum import GumReader
+from coherence_eval_plugins.readers.table import TableReader
+from coherence_eval_plugins.readers.text import TextReader
+from coherence_eval_plugins.scorers.blend import Blend, Signals
+from coherence_eval_plugins.scorers.encoder import Encoder
 
-# More news would outweigh the other genres.
-NEWS_TEXTS = 1500
-
-SPEC = """
-[corpus]
-reader = "table"
-path = "texts.jsonl"
-id_field = "id"
-window = 20
-
-[models.role-matrix]
-preset = "lin2011-combined"
-
-[tasks.shuffle]
-permutations = 10
-relations = "reparsed"
-"""
+BASE, SEED, PRECISION = "albert/albert-base-v2", 0, "bfloat16"
+# One that stands twice is drawn twice as often.
+PERTURBATIONS = (
+    *(Intrusion(), Intrusion(), Deletion(), Repetition(), ConnectiveSwap(), ConnectiveSwap()),
+    *(EntitySwap(), Splice(), WordNoise()),
+)
+REORDERINGS = ("shuffle", "shuffle", "extract", "extract", "move")
+PARTS = (*Signals._fields, "role_matrix")
+NEWS_PASSAGES, GUM_PASSAGES, COPIES = 170, 150, 2
+SPOKEN = ("conversation", "court", "podcast", "vlog")
+CASE_OFF = 0.3
 
 
-def texts(wikinews: Path, onestop: Path, gum: Path) -> Iterator[tuple[str, str]]:
-    for line in wikinews.read_text(encoding="utf-8").split("\n")[:NEWS_TEXTS]:
-        row = json.loads(line)
-        yield f"wikinews/{row['id']}", row["text"]
-    for file in sorted(onestop.glob("*.txt")):
-        yield f"onestop/{file.stem}", file.read_text(encoding="utf-8-sig")
-    for document in GumReader(path=gum).read(Log()):
-        if document.split == "train":
-            yield document.id, "\n\n".join(sentence.text for sentence in document.sentences)
+class Passage(NamedTuple):
+    """`versions` are a dev passage and its damaged copies, whose `kinds` follow "intact"."""
+
+    versions: list[Document]
+    kinds: list[str]
+    is_edited_prose: bool
+
+
+def read_corpora(
+    wikinews: Path, onestop: Path, gum: Path, workers: Workers
+) -> tuple[list[Document], list[Document]]:
+    """Return train and dev. A training text that recurs in dev or in Wikinews test is left out."""
+    log = Log()
+    news = list(TableReader(path=wikinews, id_field="id").read(log))
+    raw = [each for split in ("train", "dev") for each in news if each.split == split]
+    raw += [replace(each, split="train") for each in TextReader(path=onestop).read(log)]
+    documents = [*annotate([SpacyAnnotator()], raw, workers, log), *GumReader(path=gum).read(log)]
+    documents = [each.without({"relations", "coreference"}) for each in documents if len(each) > 1]
+    dev = [each for each in documents if each.split == "dev"]
+    held_out = Seen.of([*dev, *(each for each in news if each.split == "test")])
+    return [each for each in documents if each.split == "train" and each not in held_out], dev
+
+
+def draw_passages(dev: Sequence[Document]) -> list[Passage]:
+    random = Random(SEED)
+    news, gum = ([each for each in dev if bool(each.genre) == own] for own in (False, True))
+    passages = []
+    for document in random.sample(news, NEWS_PASSAGES) + random.choices(gum, k=GUM_PASSAGES):
+        size = min(len(document), random.choice((2, 3, 3, 4, 4, 5, 6, 8, 12)))
+        start = random.randint(0, len(document) - size) if document.genre else 0
+        rows = range(start, start + size)
+        versions, kinds = [document.select(rows).sentences], ["intact"]
+        while len(versions) <= COPIES:
+            kind = random.choice([*REORDERINGS, *PERTURBATIONS])
+            if isinstance(kind, str):
+                damaged = document.select(reorder(kind, rows, document, random)).sentences
+            else:
+                damaged = tuple(kind.damage(document.select(rows), dev, random) or ())
+            if len(damaged) > 1 and damaged not in versions:
+                versions.append(damaged)
+                kinds.append(kind if isinstance(kind, str) else kind.name)
+        case_is_off = random.random() < CASE_OFF
+        texts = [[s.text.capitalize() if case_is_off else s.text for s in own] for own in versions]
+        documents = [as_document(document.id, "\n".join(own), "lines", Log()) for own in texts]
+        passages.append(Passage(documents, kinds, not case_is_off and document.genre not in SPOKEN))
+    return passages
+
+
+def measure(passages: Sequence[Passage], blend: Blend) -> FloatArray:
+    """Return each part's value, by passage and version."""
+    documents = [each for passage in passages for each in passage.versions]
+    signals = blend.signals([[s.text for s in each.sentences] for each in documents])
+    role_matrix = load_model(blend.role_matrix)
+    roles = [role_matrix.score_orders(each, written_order(each))[0] for each in documents]
+    values = np.column_stack([[np.sum(own, axis=1) for own in signals], roles])
+    return values.reshape(len(passages), 1 + COPIES, len(PARTS))
+
+
+def differences(values: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Return intact less damaged: within each passage, and across all of them."""
+    intact, damaged = values[:, :1], values[:, 1:]
+    pairs = (intact - damaged, intact - damaged.reshape(1, -1, len(PARTS)))
+    return pairs[0].reshape(-1, len(PARTS)), pairs[1].reshape(-1, len(PARTS))
+
+
+def fit_weights(values: FloatArray, parts: Sequence[str] = PARTS) -> FloatArray:
+    """Users compare both versions of one text and different texts, so the two count alike."""
+    sides = differences(values)
+    signs = [(None, 0) if name == "echo" else (0, None) for name in PARTS]
+    fitted = minimize(
+        lambda weights: sum(np.logaddexp(0, -side @ weights).mean() for side in sides),
+        np.zeros(len(PARTS)),
+        bounds=[sign if name in parts else (0, 0) for name, sign in zip(PARTS, signs, strict=True)],
+    )
+    return np.asarray(fitted.x)
+
+
+def report_parts(values: FloatArray) -> None:
+    print("Dev accuracy within a passage, and across passages")
+    choices = {name: [name] for name in PARTS if name != "echo"}
+    choices |= {"all but role_matrix": list(PARTS[:-1]), "all": list(PARTS)}
+    for label, parts in choices.items():
+        weights = fit_weights(values, parts)
+        print(
+            f"  {label:20}", *(f"{(side @ weights > 0).mean():.1%}" for side in differences(values))
+        )
+
+
+def save_blend(passages: Sequence[Passage], values: FloatArray, documents: int, out: Path) -> None:
+    """Edited prose of any length gets a mean of 0, and its standard deviation is 1."""
+    weights = fit_weights(values)
+    edited = [passage.is_edited_prose for passage in passages]
+    scores = values[edited, 0] @ weights
+    shortness = np.array([1 / len(passage.versions[0]) for passage in passages])[edited]
+    slope, level = np.polyfit(shortness, scores, 1)
+    centred = scores - slope * shortness - level
+    named = dict(zip(PARTS, weights, strict=True)) | {"shortness": -slope, "constant": -level}
+    scaled = {name: round(float(weight / centred.std()), 4) for name, weight in named.items()}
+    print("Weights:", scaled, f"\nPercentiles from {len(scores)} passages")
+    manifest = Manifest(
+        model={"scorer": {"name": Blend.name, "weights": scaled}},
+        trained_on={"sources": documents, "dev_passages": len(passages), "seed": SEED},
+    )
+    seen = Seen.of(passage.versions[0] for passage in passages)
+    ModelFile(manifest, {}, seen, np.sort(centred / centred.std())).save(out / "neural-blend.zip")
 
 
 def main(wikinews: Path, onestop: Path, gum: Path, out: Path) -> None:
-    with TemporaryDirectory() as folder:
-        rows = (
-            json.dumps({"id": name, "text": text}) for name, text in texts(wikinews, onestop, gum)
+    (adapter := out / "encoder").mkdir(parents=True, exist_ok=True)
+    with open_workers(1, None, cache=True) as workers:
+        train, dev = read_corpora(wikinews, onestop, gum, workers)
+        curriculum = Curriculum(
+            documents=train,
+            dev=dev,
+            perturbations=PERTURBATIONS,
+            seed=SEED,
+            checkpoints=workers.checkpoints,
         )
-        Path(folder, "texts.jsonl").write_text("\n".join(rows))
-        Path(folder, "spec.toml").write_text(SPEC)
-        command = ["-m", "coherence_eval", "train", Path(folder, "spec.toml"), "--out", out]
-        subprocess.run([sys.executable, *command], check=True)
+        for report in Encoder(model=BASE, precision=PRECISION).learn(curriculum, adapter):
+            print(report, flush=True)
+    passages = draw_passages(dev)
+    values = measure(passages, Blend(adapter=adapter, precision=PRECISION))
+    report_parts(values)
+    save_blend(passages, values, len(train), out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Small documents, files and specs for the tests. Every text here is invented."""
 
+import json
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -138,3 +139,20 @@ def pdtb_row(kind="Implicit", sense="Expansion.Conjunction", arg1="", arg2="", *
 
 def task_spec(task, models=None, **options):
     return spec(models=models) | {"tasks": {task: options}}
+
+
+def rated_rows():
+    """Four groups by three systems. Better rated texts repeat their nouns more."""
+    nouns = "harbour rope tide gull net crew wind mast keel dock".split()
+    rows = []
+    for group in range(4):
+        for system, rating in zip("abc", (1 + group % 2, 3, 5 - group // 3), strict=True):
+            step = {"a": 2, "b": 1, "c": 0}[system]
+            places = [group + step * i for i in range(2 + (group + rating) % 3)]
+            text = " ".join(f"The {nouns[p % 10]} hit the {nouns[(p + 1) % 10]}." for p in places)
+            rows.append({"text": text, "coherence": rating, "doc": f"d{group}", "system": system})
+    return rows
+
+
+def write_jsonl(path, rows):
+    return write(path, "".join(json.dumps(row) + "\n" for row in rows))

@@ -41,6 +41,11 @@ def accidents():
 
 
 @pytest.fixture(scope="session")
+def summeval():
+    return _shared("summeval") / "summeval.jsonl"
+
+
+@pytest.fixture(scope="session")
 def spacy_model():
     if not find_spec("en_core_web_sm"):
         pytest.skip("needs en_core_web_sm; `make spacy-model` gets it")

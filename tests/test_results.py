@@ -15,7 +15,7 @@ STORED = ROOT / "tests" / "stored"
 def test_results_hold_what_is_needed_to_recompute_and_rerun(starter):
     results = coherence_eval.run(starter, out="out")
     stored = json.loads(Path("out/results.json").read_text())
-    assert stored["schema_version"] == 1
+    assert stored["schema_version"] == 2
     assert {s["model"]: s["protocol"] for s in stored["scores"]} == {
         "entity-grid": None,
         "role-matrix": "retained",
@@ -47,10 +47,21 @@ def test_a_failed_write_keeps_the_earlier_file(monkeypatch):
     assert [each.read_text() for each in Path("out").iterdir()] == ["earlier"]
 
 
-def test_version_1_results_open_whole():
-    stored = json.loads((STORED / "results-v1.json").read_text())
-    loaded = Results.load(STORED / "results-v1.json").model_dump(mode="json", exclude_unset=True)
+@pytest.mark.parametrize("name", ["results-v1.json", "results-v2.json"])
+def test_results_of_each_version_open_whole(name):
+    stored = json.loads((STORED / name).read_text())
+    loaded = Results.load(STORED / name).model_dump(mode="json", exclude_unset=True)
     assert loaded == stored
+
+
+def test_results_load_as_a_data_frame():
+    results = Results.load(STORED / "results-v2.json")
+    frame = results.frame()
+    assert frame["value"].dropna().tolist() == [
+        s.value for s in results.scores if s.value is not None
+    ]
+    assert set(frame["slice.level"].dropna()) == {"overall", "system", "within-system"}
+    assert results.frame("outcomes")["values.rating"].max() == 5
 
 
 def test_a_version_1_spec_gives_its_stored_scores():
@@ -61,7 +72,7 @@ def test_a_version_1_spec_gives_its_stored_scores():
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ('{"schema_version": 2}', "upgrade"),
+        ('{"schema_version": 3}', "upgrade"),
         ('{"schema_version": 1}', "damaged"),
         ("[]", "not a results file"),
         ('{"sch', "cannot read"),

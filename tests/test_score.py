@@ -61,8 +61,9 @@ def rows(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_default_prefers_originals(gum):
+def test_the_role_matrix_prefers_originals(gum):
     corpus = {"corpus.name": "gdtb", "corpus.path": str(gum), "corpus.window": 20}
+    corpus["models.default.preset"] = "role-matrix"
     results = coherence_eval.run(SPECS / "default-model.toml", overrides=corpus)
     assert accuracies(results)["default"] > 0.83
     assert not results.warnings
@@ -89,15 +90,16 @@ def test_a_batch_goes_on_past_short_texts_and_changes_no_score(cli):
     ]
     assert "empty" in found[0]["reason"]
     assert "one sentence" in found[2]["reason"]
-    assert {each["model"] for each in found} == {"role-matrix"}
+    assert {each["model"] for each in found} == {"neural-blend"}
 
 
-def test_standard_input_needs_no_torch():
+def test_without_torch_the_default_is_the_role_matrix_and_says_so():
     write("torch.py", "raise ImportError('not installed')")  # the current folder comes first
     command = [sys.executable, "-m", "coherence_eval", "score", "-", "--format", "jsonl"]
     done = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
-    assert json.loads(done.stdout)["score"] == score(TEXT).score
-    assert not done.stderr
+    assert json.loads(done.stdout)["score"] == score(TEXT, model="role-matrix").score
+    assert json.loads(done.stdout)["model"] == "role-matrix"
+    assert "`neural` is not installed" in done.stderr
 
 
 def test_a_missing_spacy_model_gives_the_command(cli, monkeypatch):
@@ -123,8 +125,9 @@ def test_users_text_stays_text(cli):
     assert "\x1b" not in cli(*arguments, "table").stdout
 
 
-def test_an_explanation_adds_up_and_names_what_links():
-    result = score(TEXT, explain=True)
+@pytest.mark.parametrize("model", ["default", "role-matrix"])
+def test_an_explanation_adds_up_and_names_what_links(model):
+    result = score(TEXT, model=model, explain=True)
     assert sum(link.share for link in result.links) == pytest.approx(result.score)
     assert result.links[0].entities == ["bridge"]
     assert result.links[2].connective == "However"
@@ -132,18 +135,21 @@ def test_an_explanation_adds_up_and_names_what_links():
     assert [link.weak for link in result.links].count(True) == 1
 
 
-def test_the_links_around_a_stranger_are_marked_weak():
+@pytest.mark.parametrize(("model", "count"), [("default", 16), ("role-matrix", 48)])
+def test_the_links_around_a_stranger_are_marked_weak(model, count):
     texts = [[s.text for s in each.sentences] for each in read(GumReader(path=SAMPLE))[0]]
     spliced = [[*own[:3], texts[i - 20][4], *own[3:]] for i, own in enumerate(texts)]
-    found = score(["\n".join(each) for each in spliced], explain=True, sentences="lines")
+    chosen = ["\n".join(each) for each in spliced[:: 48 // count]]
+    found = score(chosen, model=model, explain=True, sentences="lines")
     broken = [link for each in found for link in each.links if link.position in (3, 4)]
     sound = [link for each in found for link in each.links if link.position not in (3, 4)]
     assert np.mean([each.weak for each in broken]) > 2 * np.mean([each.weak for each in sound])
     assert np.mean([each.share for each in broken]) < np.mean([each.share for each in sound])
 
 
-def test_a_long_text_is_explained_link_by_link():
-    result = score(" ".join(SENTENCES * 9), explain=True)
+@pytest.mark.parametrize("model", ["default", "role-matrix"])
+def test_a_long_text_is_explained_link_by_link(model):
+    result = score(" ".join(SENTENCES * 9), model=model, explain=True)
     assert [link.position for link in result.links] == list(range(1, 45))
     assert sum(link.share for link in result.links) == pytest.approx(result.score)
 
@@ -176,8 +182,8 @@ def test_a_model_says_when_it_is_tested_on_its_training_data(cli, starter):
     assert "training data of the scorer 'trained'" in warning
 
 
-def test_the_default_is_a_preset_that_parses_every_order():
-    results = coherence_eval.run(spec(models={"m": {"preset": "default"}}, permutations=5))
+def test_a_shipped_model_is_a_preset_that_parses_every_order():
+    results = coherence_eval.run(spec(models={"m": {"preset": "role-matrix"}}, permutations=5))
     assert results.scores[0].protocol == "reparsed"
     document = as_document("text", TEXT, "prose", Log())
     backwards = load_model().score_orders(document, np.array([[4, 3, 2, 1, 0]]))[0]

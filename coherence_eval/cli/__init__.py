@@ -7,11 +7,15 @@ from typing import Any
 
 import click
 
+from coherence_eval.blame import blaming
+from coherence_eval.cli.cache import cache
 from coherence_eval.cli.check import check
+from coherence_eval.cli.editors import completion, schema
 from coherence_eval.cli.encoder_training import train_encoder
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
+from coherence_eval.cli.new_plugin import new_plugin
 from coherence_eval.cli.parse import parse
 from coherence_eval.cli.parser_training import test_parser, train_parser
 from coherence_eval.cli.plugins import plugins
@@ -34,7 +38,8 @@ class _Commands(click.Group):
         handler = WarningHandler(logging.WARNING)
         logger.addHandler(handler)
         try:
-            return super().invoke(ctx)
+            with blaming():
+                return super().invoke(ctx)
         except CohEvalError as error:
             raise _UserError(printable(str(error))) from error
         finally:
@@ -44,14 +49,18 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        cache,
         check,
+        completion,
         fetch,
         grid,
         init,
+        new_plugin,
         parse,
         plugins,
         report,
         run,
+        schema,
         score,
         test_parser,
         train,

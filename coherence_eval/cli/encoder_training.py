@@ -5,13 +5,12 @@ from typing import Any
 
 import click
 
-from coherence_eval.cache import cache_folder
-from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
+from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.cli.terminal import print_skipped, say
 from coherence_eval.log import Log
 from coherence_eval.output import prepare_folder
 from coherence_eval.scoring.tune import plan_tuning
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import open_workers
 
 
 @click.command()
@@ -24,10 +23,9 @@ from coherence_eval.workers import Workers
     help="The folder for the adapter.",
 )
 @set_option
-@jobs_option
-@no_cache_option
+@work_options
 def train_encoder(
-    spec: Path, model: str | None, out: Path, overrides: dict[str, Any], jobs: int, no_cache: bool
+    spec: Path, model: str | None, out: Path, overrides: dict[str, Any], **work: Any
 ) -> None:
     """Tune a spec's `encoder` on its corpus, with the perturbations of its `damage` task.
 
@@ -36,8 +34,8 @@ def train_encoder(
     """
     prepare_folder(out)
     log = Log()
-    with cache_folder(lasting=not no_cache) as folder:
-        scorer, curriculum = plan_tuning(spec, overrides, model, Workers(jobs), folder, log)
+    with open_workers(**work) as workers:
+        scorer, curriculum = plan_tuning(spec, overrides, model, workers, log)
         for loss, dev_loss, accuracy in scorer.learn(curriculum, out):
             on_dev = f"; on dev {dev_loss:.3f}, and {accuracy:.1%} right" if accuracy else ""
             click.echo(f"Loss {loss:.3f}{on_dev}", err=True)

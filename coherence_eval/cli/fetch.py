@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from coherence_eval.catalog import CORPUS, MODEL, Catalog
+from coherence_eval.cli.options import completing
 from coherence_eval.cli.terminal import print_table, say
 from coherence_eval.fetch import download
 from coherence_eval.registry import CorpusEntry
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=completing(CORPUS, MODEL))
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

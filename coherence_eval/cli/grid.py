@@ -22,7 +22,7 @@ from coherence_eval.open_corpus import OpenCorpus
 from coherence_eval.output import prepare_folder, write_whole
 from coherence_eval.progress import track
 from coherence_eval.spec import Spec, load_spec
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import Workers
 
 _RULE_AND_PADDING = 3
 

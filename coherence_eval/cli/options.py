@@ -5,8 +5,21 @@ from pathlib import Path
 
 import click
 
+from coherence_eval.catalog import Catalog
+
 Command = Callable[..., None]
 Option = Callable[[Command], Command]
+
+
+def completing(*kinds: str | None) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Return what completes the names of these kinds in a shell. None is every component."""
+
+    def complete(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+        offers = (offer for kind in kinds for offer in Catalog.installed().offers(kind))
+        return sorted({offer.name for offer in offers if offer.name.startswith(typed)})
+
+    return complete
+
 
 weights_option = click.option(
     "--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]"

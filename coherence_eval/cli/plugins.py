@@ -5,15 +5,17 @@ import json
 from collections.abc import Set
 
 import click
+from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from coherence_eval.catalog import PRESET, Catalog, Offer
+from coherence_eval.cli.options import completing
 from coherence_eval.cli.terminal import print_table, say
 from coherence_eval.errors import PluginError, suggest
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=completing(None))
 def plugins(name: str | None) -> None:
     """List the components and presets, or show NAME's options.
 
@@ -38,19 +40,19 @@ def plugins(name: str | None) -> None:
         raise PluginError("\n".join(catalog.clashes))
 
 
-def _description(offer: Offer) -> str:
+def description(offer: Offer) -> str:
     if offer.kind == PRESET:
         return str(offer.value.get("description", ""))
     return inspect.cleandoc(offer.value.__doc__ or "")
 
 
 def _summary(offer: Offer) -> str:
-    return " ".join(_description(offer).split("\n\n")[0].split())
+    return " ".join(description(offer).split("\n\n")[0].split())
 
 
 def _print_details(offer: Offer) -> None:
     say(f"{offer.name} ({offer.kind}, from {offer.package} {offer.version})", "bold")
-    say(_description(offer) + "\n")
+    say(description(offer) + "\n")
     if offer.kind == PRESET:
         rows = [[key, _toml(value)] for key, value in offer.value.items() if key != "description"]
         print_table(["key", "value"], rows)
@@ -59,21 +61,24 @@ def _print_details(offer: Offer) -> None:
             layers = getattr(offer.value, attribute, None)
             if isinstance(layers, Set) and layers:
                 say(f"It {attribute} {', '.join(sorted(layers))}.\n")
-        rows = [
-            [
-                option,
-                "required"
-                if field.is_required()
-                else _toml(to_jsonable_python(field.get_default(call_default_factory=True))),
-                field.description or "",
-            ]
-            for option, field in offer.value.model_fields.items()
-        ]
-        if rows:
+        if rows := option_rows(offer.value):
             print_table(["option", "default", "meaning"], rows)
         else:
             say("It has no options.")
     say()
+
+
+def option_rows(options: type[BaseModel]) -> list[list[str]]:
+    """Return each option's name, default and meaning. A table's options are spelled out."""
+    rows = []
+    for name, field in options.model_fields.items():
+        default = field.get_default(call_default_factory=True)
+        if isinstance(default, BaseModel):
+            rows += [[f"{name}.{inner}", *rest] for inner, *rest in option_rows(type(default))]
+        else:
+            shown = "required" if field.is_required() else _toml(to_jsonable_python(default))
+            rows.append([name, shown, field.description or ""])
+    return rows
 
 
 def _toml(value: object) -> str:

@@ -7,7 +7,7 @@ import click
 
 from coherence_eval import runner
 from coherence_eval.cli.scores import print_results
-from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
+from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.printable import printable
 
 
@@ -19,10 +19,9 @@ from coherence_eval.printable import printable
     help="The folder for the results.  [default: results/NAME for NAME.toml]",
 )
 @set_option
-@jobs_option
-@no_cache_option
-def run(spec: Path, out: Path | None, overrides: dict[str, Any], jobs: int, no_cache: bool) -> None:
+@work_options
+def run(spec: Path, out: Path | None, overrides: dict[str, Any], **work: Any) -> None:
     """Run a spec, print its scores, and write its results and report."""
     out = out or Path("results", spec.stem)
-    print_results(runner.run(spec, out=out, overrides=overrides, jobs=jobs, cache=not no_cache))
+    print_results(runner.run(spec, out=out, overrides=overrides, **work))
     click.echo(printable(f"\nWrote {out / 'results.json'} and {out / 'report.html'}"), err=True)

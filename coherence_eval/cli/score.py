@@ -1,17 +1,22 @@
 """`coh-eval score`."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from coherence_eval.cli.spec_options import overrides_option
+from coherence_eval.cli.spec_options import overrides_option, work_options
 from coherence_eval.cli.text_options import text_options
+from coherence_eval.errors import ResultsError
 from coherence_eval.log import Log
+from coherence_eval.output import prepare_folder, write_parts
 from coherence_eval.progress import track
+from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.formats import FORMATS
 from coherence_eval.scoring.loading import load_model
-from coherence_eval.scoring.texts import Files, score_each
+from coherence_eval.scoring.texts import Files
+from coherence_eval.work.workers import open_workers
 
 
 @click.command()
@@ -33,15 +38,40 @@ from coherence_eval.scoring.texts import Files, score_each
 )
 @click.option("--explain", is_flag=True, help="Show each link between neighbouring sentences.")
 @overrides_option("Change one key of the model, as in scorer.device=cuda. Repeatable.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file, whole or not at all.  [default: standard output]",
+)
+@work_options
 def score(
-    files: Files, log: Log, model: str, form: str, explain: bool, overrides: dict[str, Any]
+    files: Files,
+    log: Log,
+    model: str,
+    form: str,
+    explain: bool,
+    overrides: dict[str, Any],
+    out: Path | None,
+    **work: Any,
 ) -> None:
     """Score how coherent texts are. Higher is more coherent.
 
     A FILE is a text, a folder of texts, a table (.csv, .tsv, .jsonl), or - for standard input.
+    Scores are kept in the cache, so the same command goes on where a stopped one was.
     """
     documents = files.read(log)
-    scores = score_each(load_model(model, overrides), documents, explain or form == "html", log)
-    # On a terminal the rows themselves show the progress.
-    for part in FORMATS[form](scores if sys.stdout.isatty() else track(scores, "Scoring")):
-        click.echo(part if form == "table" else part.encode(), nl=False)
+    if out and out.resolve() in (Path(each).resolve() for each in files.paths):
+        raise ResultsError(f"{out} is one of the inputs; choose another --out")
+    with open_workers(**work) as workers:
+        trained = load_model(model, overrides)
+        scores = score_each(trained, documents, explain or form == "html", log, workers)
+        # On a terminal the rows themselves show the progress.
+        parts = FORMATS[form](
+            scores if sys.stdout.isatty() and not out else track(scores, "Scoring")
+        )
+        if out:
+            prepare_folder(out.parent)
+            write_parts(out, parts)
+        else:
+            for part in parts:
+                click.echo(part if form == "table" else part.encode(), nl=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from coherence_eval.cli.options import Option
+from coherence_eval.cli.options import Option, together
 from coherence_eval.spec.overrides import parse_assignment
 
 
@@ -32,14 +32,20 @@ set_option = overrides_option(
     "Change one key of the spec, as in tasks.shuffle.folds=10. KEY= removes it. Repeatable."
 )
 
-jobs_option = click.option(
-    "--jobs",
-    default=1,
-    show_default=True,
-    callback=_check_jobs,
-    help="Worker processes; -1 for all cores. It changes no score.",
-)
-
-no_cache_option = click.option(
-    "--no-cache", is_flag=True, help="Train afresh: resume from no checkpoint, and keep none."
+work_options = together(
+    click.option(
+        "--jobs",
+        default=1,
+        show_default=True,
+        callback=_check_jobs,
+        help="Worker processes; -1 for all cores. It changes no score.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
+    click.option(
+        "--no-cache",
+        "cache",
+        flag_value=False,
+        default=True,
+        help="Work afresh: use nothing from the cache, and keep nothing.",
+    ),
 )

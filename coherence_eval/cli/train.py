@@ -5,15 +5,14 @@ from typing import Any
 
 import click
 
-from coherence_eval.cache import cache_folder
 from coherence_eval.catalog import Catalog
 from coherence_eval.cli.options import out_file_option
-from coherence_eval.cli.spec_options import jobs_option, no_cache_option, set_option, spec_argument
+from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.cli.terminal import print_skipped, say
 from coherence_eval.output import prepare_folder
 from coherence_eval.scoring.train import train_model
 from coherence_eval.spec import load_spec
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import open_workers
 
 
 @click.command()
@@ -22,16 +21,14 @@ from coherence_eval.workers import Workers
 @out_file_option("The model file to write.")
 @click.option("--task", metavar="NAME", help="The task that gives the pairs.  [default: the first]")
 @set_option
-@jobs_option
-@no_cache_option
+@work_options
 def train(
     spec: Path,
     model: str | None,
     out: Path,
     task: str | None,
     overrides: dict[str, Any],
-    jobs: int,
-    no_cache: bool,
+    **work: Any,
 ) -> None:
     """Train one model of a spec, and save it for `score`.
 
@@ -40,8 +37,8 @@ def train(
     """
     loaded = load_spec(spec, Catalog.installed(), overrides, default_task="shuffle")
     prepare_folder(out.parent)
-    with cache_folder(lasting=not no_cache) as folder:
-        file, skipped = train_model(loaded, model, task, Workers(jobs), folder / "checkpoints")
+    with open_workers(**work) as workers:
+        file, skipped = train_model(loaded, model, task, workers)
     file.save(out)
     data, protocol = file.manifest.trained_on, file.manifest.protocol
     relations = f", with {protocol} relations" if protocol else ""

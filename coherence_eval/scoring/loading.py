@@ -15,9 +15,9 @@ from coherence_eval.documents import Layer
 from coherence_eval.errors import ModelError, suggest
 from coherence_eval.log import logger
 from coherence_eval.scoring.model_file import Manifest, ModelFile
-from coherence_eval.scoring.trained import TrainedModel
+from coherence_eval.scoring.trained import Source, TrainedModel
 from coherence_eval.seen import Seen
-from coherence_eval.spec.checker import Checker, Table
+from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.layers import LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder
 from coherence_eval.spec.overrides import apply_overrides
@@ -51,15 +51,15 @@ def _load(name: str | None, path: Path, changed_at: int | None, changes: str) ->
         offer = (
             shipped[name] if name == shipped[name].name else _or_fallback(shipped[name], catalog)
         )
-        return _build(offer.name, ModelFile.load(offer.value.location), catalog, overrides)
+        return _build(Source(offer.name, overrides), ModelFile.load(offer.value.location), catalog)
     for key in (PRESET, Scorer.kind):
         if name and any(offer.name == name for offer in catalog.offers(key)):
             untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
-            return _build(name, untrained, catalog, overrides)
+            return _build(Source(name, overrides), untrained, catalog)
     if changed_at is None:
         hint = f"; {suggest(name, shipped)}" if name else ""
         raise ModelError(f"there is no model and no file {name or str(path)!r}{hint}")
-    return _build(path.name, ModelFile.load(path), catalog, overrides)
+    return _build(Source(path, overrides), ModelFile.load(path), catalog)
 
 
 def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
@@ -77,11 +77,13 @@ def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
     return offer
 
 
-def _build(name: str, file: ModelFile, catalog: Catalog, overrides: Table) -> TrainedModel:
+def _build(source: Source, file: ModelFile, catalog: Catalog) -> TrainedModel:
+    name = source.model.name if isinstance(source.model, Path) else source.model
     manifest, checker = file.manifest, Checker(catalog, Path())
     builder = ModelBuilder({}, checker)
     tables = {"models": {"model": deepcopy(manifest.model)}}
-    apply_overrides(tables, {f"models.model.{k}": each for k, each in overrides.items()}, checker)
+    overrides = {f"models.model.{key}": value for key, value in source.overrides.items()}
+    apply_overrides(tables, overrides, checker)
     model = builder.build(tables["models"]["model"], "model")
     if not file.weights and any(isinstance(each, Ranker) for _, each in builder.built):
         raise ModelError(f"{name} is not trained; `coh-eval train` makes a model file from a spec")
@@ -103,7 +105,7 @@ def _build(name: str, file: ModelFile, catalog: Catalog, overrides: Table) -> Tr
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"the model {name} is damaged ({error})") from error
     _warn_of_changes(name, manifest, list(plan.used.values()))
-    return TrainedModel(name, model, ranking, plan, file.seen, file.reference)
+    return TrainedModel(name, model, ranking, plan, file.seen, file.reference, source)
 
 
 def _warn_of_changes(name: str, manifest: Manifest, annotators: list[Annotator]) -> None:

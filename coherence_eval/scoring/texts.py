@@ -7,18 +7,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from coherence_eval.arrays import written_order
 from coherence_eval.catalog import Catalog
 from coherence_eval.components import Reader
 from coherence_eval.documents import Document
 from coherence_eval.errors import CorpusError
-from coherence_eval.language import LanguageWatch
 from coherence_eval.log import Log
+from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.records import TextScore
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec.checker import Checker
-from coherence_eval.workers import batched
+from coherence_eval.work.workers import Workers
 
 Sentences = Literal["prose", "lines"]
 ModelSource = str | os.PathLike[str] | TrainedModel
@@ -60,17 +59,8 @@ def score(
     documents = (
         as_document(str(number), each, sentences, log) for number, each in enumerate(texts, 1)
     )
-    scores = list(score_each(trained, documents, explain, log))
+    scores = list(score_each(trained, documents, explain, log, Workers()))
     return scores[0] if isinstance(text, str) else scores
-
-
-def score_each(
-    model: TrainedModel, documents: Iterable[Document], explain: bool, log: Log
-) -> Iterator[TextScore]:
-    for batch in batched(map(LanguageWatch(model.components, log).see, documents)):
-        long_enough = [each for each in batch if len(each) > 1]
-        model.prepare(long_enough, list(map(written_order, long_enough)))
-        yield from (model.score(document, explain=explain) for document in batch)
 
 
 def as_document(name: str, text: str, sentences: Sentences, log: Log) -> Document:

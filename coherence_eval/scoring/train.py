@@ -1,7 +1,6 @@
 """Training one model of a spec, to keep."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from coherence_eval.components import Ranker, Task
 from coherence_eval.documents import content_hash
@@ -14,11 +13,11 @@ from coherence_eval.spec import Spec
 from coherence_eval.spec.checker import Table, dump_component
 from coherence_eval.spec.models import dump_model
 from coherence_eval.task_runs import TaskRuns
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import Workers
 
 
 def train_model(
-    spec: Spec, key: str | None, task_key: str | None, workers: Workers, checkpoints: Path
+    spec: Spec, key: str | None, task_key: str | None, workers: Workers
 ) -> tuple[ModelFile, list[Skipped]]:
     """Train on the pairs that the task would train on. Return the model, and what was left out."""
     key, task_key = model_key(spec, key), _task_key(spec, task_key)
@@ -31,7 +30,7 @@ def train_model(
         replace(spec, models={key: model}, components=components, tasks={task_key: task})
     )
     windows = corpus.cut(corpus.annotate(corpus.documents, workers), corpus.log)
-    trainee, training = TaskRuns(corpus, windows, workers, checkpoints).training(task_key, key)
+    trainee, training = TaskRuns(corpus, windows, workers).training(task_key, key)
     weights = trainee.save(trainee.fit(training))
 
     sources = set(training.sources)

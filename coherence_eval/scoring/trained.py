@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,13 @@ from coherence_eval.training import Ranking
 _TOO_SHORT = ("the text is empty", "the text has only one sentence")
 
 
+class Source(NamedTuple):
+    """The arguments with which `load_model` gives the same model in another process."""
+
+    model: str | Path
+    overrides: dict[str, Any]
+
+
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     """What `load_model` returns. It works from its own annotators, never from gold layers."""
@@ -31,7 +39,8 @@ class TrainedModel:
     _ranking: Ranking[Any]
     _plan: LayerPlan
     _seen: Seen
-    _reference: FloatArray | None = None
+    _reference: FloatArray | None
+    _source: Source
 
     @property
     def components(self) -> tuple[Component, ...]:

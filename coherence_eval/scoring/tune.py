@@ -13,7 +13,7 @@ from coherence_eval.models import ScorerModel
 from coherence_eval.open_corpus import OpenCorpus
 from coherence_eval.scoring.train import model_key
 from coherence_eval.spec import load_spec
-from coherence_eval.workers import Workers
+from coherence_eval.work.workers import Workers
 
 
 def plan_tuning(
@@ -21,7 +21,6 @@ def plan_tuning(
     overrides: Mapping[str, Any],
     key: str | None,
     workers: Workers,
-    cache: Path,
     log: Log,
 ) -> tuple[Scorer, Curriculum]:
     spec = load_spec(source, Catalog.installed(), overrides, default_task="damage")
@@ -49,5 +48,5 @@ def plan_tuning(
         dev=sides["dev"],
         perturbations=perturbations,
         seed=spec.seed,
-        checkpoints=cache / "checkpoints",
+        checkpoints=workers.checkpoints,
     )

@@ -35,7 +35,7 @@ _EXAMPLES = {
 }
 
 
-class _Settings(Record):
+class Settings(Record):
     schema_version: int = Field(default=1, ge=1)
     seed: int = Field(default=0, ge=0)
 
@@ -98,7 +98,7 @@ def load_spec(
         table["tasks"] = {default_task: {}}
 
     sections = {name: _section(table, name, checker, with_tasks) for name in _SECTIONS}
-    settings = checker.validate(_Settings, table, "", _SECTIONS)
+    settings = checker.validate(Settings, table, "", _SECTIONS)
     corpus, layers = (
         build_corpus(sections["corpus"], checker) if sections["corpus"] else (None, None)
     )

@@ -31,6 +31,7 @@ from coherence_eval_plugins.readers.table import TableReader
 from coherence_eval_plugins.readers.text import TextReader
 from coherence_eval_plugins.roles.discourse import Discourse
 from coherence_eval_plugins.roles.grammatical import Grammatical
+from coherence_eval_plugins.scorers.blend import Blend
 from coherence_eval_plugins.scorers.embedding_cosine import EmbeddingCosine
 from coherence_eval_plugins.scorers.encoder import Encoder
 from coherence_eval_plugins.scorers.entity_graph import EntityGraph
@@ -72,6 +73,7 @@ def coh_eval_components() -> list[type]:
         Ngram,
         Pairwise,
         Svm,
+        Blend,
         EmbeddingCosine,
         Encoder,
         EntityGraph,

@@ -15,7 +15,7 @@ _FEWEST_SYSTEMS = 3
 
 
 class Level(NamedTuple):
-    """`values` has a column for each metric, the figure in row 0, and then a row for each resample."""
+    """`values` has a column for each metric. Row 0 is the figure, and the rest are resamples."""
 
     part: dict[str, str | int | float]
     values: FloatArray

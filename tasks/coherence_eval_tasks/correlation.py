@@ -6,7 +6,7 @@ the items so repeated. It is NaN where a side is constant.
 
 import numpy as np
 
-from coherence_eval import FloatArray
+from coherence_eval import FloatArray, IntArray
 
 METRICS = ("spearman", "kendall", "partial_spearman")
 _ROUNDING = 1e-9
@@ -15,7 +15,7 @@ _ROUNDING = 1e-9
 def correlations(
     x: FloatArray, y: FloatArray, controls: FloatArray, weights: FloatArray
 ) -> FloatArray:
-    """Return a column for each of `METRICS`. The last takes out the ranks of `controls`' columns."""
+    """Return a column for each of `METRICS`. The last takes out the ranks of the `controls`."""
     ranks = np.stack([_ranks(each, weights) for each in (x, y, *controls.T)], axis=1)
     products = (ranks * weights[:, None]) @ ranks.transpose(0, 2, 1)
     own, across, among = products[:, :2, :2], products[:, :2, 2:], products[:, 2:, 2:]
@@ -27,10 +27,10 @@ def _cosine(products: FloatArray, scale: FloatArray) -> FloatArray:
     sizes = np.diagonal(products, axis1=1, axis2=2)
     varies = sizes > _ROUNDING * np.diagonal(scale, axis1=1, axis2=2)
     lengths = np.sqrt(np.where(varies, sizes, np.nan).prod(axis=1))
-    return np.clip(products[:, 0, 1] / lengths, -1, 1)
+    return np.asarray(np.clip(products[:, 0, 1] / lengths, -1, 1))
 
 
-def _class_sizes(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
+def _class_sizes(values: FloatArray, weights: FloatArray) -> tuple[IntArray, FloatArray]:
     """Return each item's place among the distinct values, and the weight of each of those."""
     _, classes, counts = np.unique(values, return_inverse=True, return_counts=True)
     by_class = weights[:, np.argsort(classes, kind="stable")]

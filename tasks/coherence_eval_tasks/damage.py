@@ -55,7 +55,7 @@ class Damage(BaselineTask, FoldTask):
         default="reparsed", description="A damaged text has no relations to retain."
     )
     perturbations: Perturbations = Field(
-        default=_KINDS,  # type: ignore[assignment]
+        default=_KINDS,
         validate_default=True,
         description="The kinds of damage: each a name, or a table with `name` and options.",
     )

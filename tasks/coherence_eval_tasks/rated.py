@@ -58,7 +58,7 @@ def has_column(documents: Sequence[Document], column: str) -> bool:
 
 
 def _cells(value: Any, column: str | None) -> Iterator[Any]:
-    """Yield what the column holds. A dot leads into an object, and a list gives each of its items."""
+    """Yield what the column holds. A dot leads into an object, and a list gives each item."""
     if isinstance(value, list):
         yield from (cell for item in value for cell in _cells(item, column))
     elif column is None:

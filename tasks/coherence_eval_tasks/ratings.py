@@ -55,7 +55,7 @@ class Ratings(BaselineTask):
     )
     system: str | None = Field(
         default=None,
-        description="The column that says what wrote each text. Default: 'system', if there is one.",
+        description="The column of what wrote each text. Default: 'system', if there is one.",
     )
     folds: int | None = Field(
         default=None, ge=2, description="Models that learn are fitted to the ratings, in folds."
@@ -139,7 +139,7 @@ class Ratings(BaselineTask):
         self, texts: Sequence[Rated], scores: FloatArray, model: str, experiment: Experiment
     ) -> list[Level]:
         """The first is the headline."""
-        for row in np.flatnonzero(~np.isfinite(scores)):
+        for row in np.flatnonzero(~np.isfinite(scores)).tolist():
             experiment.log.skip("score", f"{model} gave none", texts[row].document.id)
         if not np.isfinite(scores).any():
             raise CorpusError(f"{model} gave none of the texts a score")
@@ -181,7 +181,7 @@ class Ratings(BaselineTask):
                 task=task,
                 title="Spearman at each level",
                 note="'system' ranks the systems by their means. A model can do that by their "
-                "style alone; 'within-system' shows whether it also tells one system's texts apart.",
+                "style alone; 'within-system' shows whether it tells one system's texts apart.",
                 columns=["model", *columns],
                 rows=[[model, *map(row.get, columns)] for model, row in rows.items()],
                 decimals=3,

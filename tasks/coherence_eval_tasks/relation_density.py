@@ -1,6 +1,7 @@
 """The `relation-density` task."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class RelationDensity(SplitTask):
         yield _corpus_table(experiment)
         tested = [index for split in splits for index in split.test]
         sources = [pairs.documents[index].source for index in tested]
-        densities = [_of_shuffles(experiment, pairs, index) for index in tested]
+        densities = _of_shuffles(experiment, pairs, tested)
         rows: list[list[str | int | float | None]] = []
         for model in experiment.models:
             rounds = Bench(experiment, model, pairs).judge(splits)
@@ -60,19 +61,28 @@ def _typed(document: Document) -> float:
     return sum(each.senses[0].startswith(_TYPES) for each in relations) / len(document)
 
 
-def _as_written(experiment: Experiment, document: Document) -> Document:
-    return experiment.reorder(document, written_order(document))[0]
+def _sizes(document: Document) -> tuple[int, float, float]:
+    return len(document), density(document), _typed(document)
 
 
-def _of_shuffles(experiment: Experiment, pairs: Pairs, index: int) -> FloatArray:
-    shuffles = experiment.reorder(pairs.documents[index], pairs.orders[index][1:])
-    shuffles += (_as_written(experiment, each) for each in pairs.others[index])
-    return np.array([_typed(each) for each in shuffles])
+def _of_shuffles(experiment: Experiment, pairs: Pairs, tested: Sequence[int]) -> list[FloatArray]:
+    others = [each for index in tested for each in pairs.others[index]]
+    found = experiment.map_orders(
+        _typed,
+        [*(pairs.documents[index] for index in tested), *others],
+        [*(pairs.orders[index][1:] for index in tested), *map(written_order, others)],
+    )
+    rest = (own for (own,) in found[len(tested) :])
+    return [
+        np.array([*own, *islice(rest, len(pairs.others[index]))])
+        for index, own in zip(tested, found, strict=False)
+    ]
 
 
 def _corpus_table(experiment: Experiment) -> Table:
-    originals = (_as_written(experiment, each) for each in experiment.documents)
-    means = np.mean([(len(each), density(each), _typed(each)) for each in originals], axis=0)
+    documents = experiment.documents
+    sizes = experiment.map_orders(_sizes, documents, list(map(written_order, documents)))
+    means = np.mean(sizes, axis=(0, 1))
     return Table(
         task=experiment.key,
         protocol=experiment.protocol,

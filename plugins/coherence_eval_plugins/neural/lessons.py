@@ -35,7 +35,7 @@ def lessons(
             passage = replace(document, sentences=document.sentences[rows.start : rows.stop])
             sentences = random.choice(perturbations).damage(passage, documents, random)
         else:
-            sentences = [document.sentences[row] for row in _reorder(kind, rows, document, random)]
+            sentences = [document.sentences[row] for row in reorder(kind, rows, document, random)]
         if sentences and len(sentences) > 1:
             yield Lesson(as_systems_write(sentences, random), _verdicts(sentences, document))
 
@@ -56,7 +56,7 @@ def _passage(document: Document, random: Random) -> range:
     return range(start, start + max(min(2, size), sum(count <= _MOST_WORDS for count in words)))
 
 
-def _reorder(kind: str, rows: range, document: Document, random: Random) -> list[int]:
+def reorder(kind: str, rows: range, document: Document, random: Random) -> list[int]:
     order = list(rows)
     if kind == "shuffle":
         random.shuffle(order)

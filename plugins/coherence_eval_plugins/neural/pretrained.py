@@ -1,4 +1,4 @@
-"""Loading pretrained models: by name or from a folder, as safetensors, and never with their code."""
+"""Loading pretrained models: by name or from a folder, as safetensors, never with their code."""
 
 import logging
 import warnings
@@ -33,7 +33,7 @@ def loading(name: str) -> Iterator[None]:
     """Keep the libraries' chatter off the terminal, and say what to do if the model fails."""
     from transformers.utils import logging as chatter
 
-    chatter.disable_progress_bar()
+    chatter.disable_progress_bar()  # type: ignore[no-untyped-call]
     loggers = list(map(logging.getLogger, ("transformers", "huggingface_hub")))
     levels = [logger.level for logger in loggers]
     for logger in loggers:
@@ -95,6 +95,17 @@ def most_tokens(tokenizer: Any, config: Any) -> int:
     return int(min(tokenizer.model_max_length, positions - 2))
 
 
+def revision_of(name: str) -> str:
+    """A local model has no commit, and the cache must still notice a new one."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        times = (file.stat().st_mtime_ns for file in Path(name).glob("*.safetensors"))
+        return f"local, changed at {max(times, default=0)}"
+    config = try_to_load_from_cache(name, "config.json")
+    return Path(config).parent.name if isinstance(config, str) else "unknown"
+
+
 def in_precision(network: Any, device: str, precision: Precision) -> Any:
     import torch
 
@@ -106,7 +117,7 @@ def in_precision(network: Any, device: str, precision: Precision) -> Any:
     # GPT-2's layers are linear ones under another name, which the quantiser would pass over.
     for name, module in list(network.named_modules()):
         if isinstance(module, Conv1D):
-            linear = torch.nn.Linear(*module.weight.shape, device="meta")
+            linear = torch.nn.Linear(module.nx, module.nf, device="meta")
             linear.weight, linear.bias = torch.nn.Parameter(module.weight.T.clone()), module.bias
             network.set_submodule(name, linear)
     by_channel = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}

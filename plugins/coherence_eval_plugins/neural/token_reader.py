@@ -11,7 +11,12 @@ import numpy as np
 import torch
 
 from coherence_eval import FloatArray
-from coherence_eval_plugins.neural.pretrained import Precision, in_precision, most_tokens
+from coherence_eval_plugins.neural.pretrained import (
+    Precision,
+    in_precision,
+    most_tokens,
+    revision_of,
+)
 from coherence_eval_plugins.neural.spacing import tidy
 from coherence_eval_plugins.neural.windows import Tokens
 
@@ -41,7 +46,10 @@ class TokenReader(ABC):
         self, tokenizer: Any, network: Any, device: str, precision: Precision, config: Any = None
     ) -> None:
         config = config or network.config
-        self.tokenizer, self.revision = tokenizer, str(config._commit_hash or "local")
+        self.tokenizer, self.revision = (
+            tokenizer,
+            revision_of(config.name_or_path),
+        )
         self._room = most_tokens(tokenizer, config) // _PAD_TO * _PAD_TO
         self._network = in_precision(network, device, precision)
         self._device = device

@@ -116,7 +116,9 @@ class Tuner:
         random.shuffle(batches)
         total = 0.0
         for step, batch in zip(steps, batches, strict=True):
-            pace = min((step + 1) / _WARM_UP_STEPS, 1 - step / tuning.steps)
+            # It warms up, falls slowly, and falls to nothing over the last fifth.
+            done = step / tuning.steps
+            pace = min((step + 1) / _WARM_UP_STEPS, 1 - done / 2, 3 * (1 - done))
             self._optimiser.param_groups[0]["lr"] = tuning.learning_rate * pace
             loss = binary_cross_entropy_with_logits(*self._verdicts(batch))
             if not loss.isfinite():

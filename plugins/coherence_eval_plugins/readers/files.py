@@ -18,7 +18,7 @@ _SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkey
 
 
 class FileReader(Reader):
-    path: InputPath
+    path: InputPath = Field(description="A file, or a folder of them.")
     encoding: Encoding = Field(default="utf-8", description="The encoding of the files.")
 
 

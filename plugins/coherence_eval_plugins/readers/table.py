@@ -32,7 +32,7 @@ class TableReader(ProseReader):
     )
     one_text_per: tuple[str, ...] = Field(
         default=(),
-        description="Where each rating has a row of its own, the columns that tell the texts apart.",
+        description="Where each rating has its own row, the columns that tell the texts apart.",
     )
     html_escaped: bool = Field(default=False, description="Whether the texts spell & as &amp;.")
 
@@ -68,7 +68,7 @@ class TableReader(ProseReader):
                 )
 
     def _merged(self, rows: Iterable[Row], path: Path) -> Iterator[Row]:
-        """Yield a row for each text. A column in which its rows differ gets a list of the values."""
+        """Yield a row for each text. Where its rows differ, a cell is a list of their values."""
         by_text: dict[str, list[Row]] = {}
         for row in rows:
             key = repr([_cell(row, name, "one_text_per", path) for name in self.one_text_per])

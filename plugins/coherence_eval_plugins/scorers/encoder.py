@@ -19,7 +19,7 @@ class Encoder(PretrainedScorer):
     """A pretrained encoder, tuned to prefer originals to damaged texts.
 
     The score is the mean log-odds that a sentence was written to follow what stands before it.
-    `coh-eval train-encoder` tunes another model, or on other texts.
+    `coh-eval train-encoder` tunes another model, or on other texts, as `tuning` says.
     """
 
     name = "encoder"
@@ -33,10 +33,7 @@ class Encoder(PretrainedScorer):
     adapter: InputPath | None = Field(
         default=None, description="A folder from `train-encoder`. Default: the shipped one."
     )
-    tuning: Tuning = Field(
-        default=Tuning(),
-        description="For `train-encoder`: steps, batch, learning_rate, rank and frozen_share.",
-    )
+    tuning: Tuning = Tuning()
 
     @property
     def _adapter(self) -> Adapter:

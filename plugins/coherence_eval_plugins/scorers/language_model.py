@@ -37,17 +37,17 @@ class LanguageModel(PretrainedScorer):
     )
 
     @property
-    def _reader(self) -> "LikelihoodReader":
+    def reader(self) -> "LikelihoodReader":
         from coherence_eval_plugins.neural.likelihood import likelihood_reader
 
         return likelihood_reader(self.model, self.device, self.precision)
 
     def versions(self) -> dict[str, str]:
-        return super().versions() | {self.model: self._reader.revision}
+        return super().versions() | {self.model: self.reader.revision}
 
     def score_texts(self, texts: Texts) -> Sequence[float]:
-        placed = self._reader.in_place(texts, self.window)
+        placed = self.reader.in_place(texts, self.window)
         if self.measure == "gain":
-            alone = self._reader.alone(texts, self.window)
+            alone = self.reader.alone(texts, self.window)
             placed = [(sums - own, sizes) for (sums, sizes), own in zip(placed, alone, strict=True)]
         return [sums.sum() / sizes.sum() for sums, sizes in placed]

@@ -1,0 +1,90 @@
+"""`coh-eval new-plugin`."""
+
+import keyword
+import re
+import shlex
+import sys
+from importlib.metadata import packages_distributions, version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from coherence_eval.catalog import Catalog
+from coherence_eval.cli.terminal import say
+from coherence_eval.components import KINDS
+from coherence_eval.errors import PluginError, ResultsError
+from coherence_eval.hooks import INTERFACE
+from coherence_eval.output import prepare_folder
+
+
+@click.command()
+@click.argument("folder", metavar="NAME", type=click.Path(path_type=Path))
+@click.option(
+    "--kind",
+    type=click.Choice(list(dict.fromkeys(base.kind for base in KINDS))),
+    default="extractor",
+    show_default=True,
+    help="The kind of component to start from.",
+)
+def new_plugin(folder: Path, kind: str) -> None:
+    """Write the folder NAME: a package with a working component, its tests and a spec."""
+    if folder.exists() or folder.is_symlink():
+        raise PluginError(f"{folder} exists already, and is never overwritten; choose another name")
+    files = _render(folder.name, kind)
+    prepare_folder(folder.parent)
+    try:
+        with TemporaryDirectory(dir=folder.parent, prefix=".writing-") as scratch:
+            for name, content in files.items():
+                Path(scratch, "draft", name).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, "draft", name).write_text(content, encoding="utf-8")
+            Path(scratch, "draft").rename(folder)
+    except OSError as error:
+        raise ResultsError(f"cannot write {folder}: {error.strerror}") from error
+    typed = shlex.quote(str(folder))
+    say(f"Wrote {folder}. The {kind} is in {folder / next(iter(files))}. Next:\n")
+    say(f"  pip install --editable {typed if folder.is_absolute() else './' + typed}")
+    say(f"  pytest {typed}\n  coh-eval run {typed}/spec.toml")
+
+
+def _render(name: str, kind: str) -> dict[str, str]:
+    import jinja2
+
+    module = name.lower().replace("-", "_")
+    _check_name(name, module, kind)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    class_name = module.title().replace("_", "") + kind.title()
+    facts = {"name": name, "module": module, "kind": kind, "class_name": class_name}
+    facts |= {"interface": str(INTERFACE), "release": version("coh-eval")}
+    sources = {
+        f"src/{module}/__init__.py": f"{kind}.py",
+        f"tests/test_{module}.py": "test.py",
+        **{each: each for each in ("pyproject.toml", "README.md", "spec.toml")},
+        **({"texts.txt": "texts.txt"} if kind == "reader" else {}),
+    }
+    return {
+        path: templates.get_template(f"{own}.jinja").render(facts) for path, own in sources.items()
+    }
+
+
+def _check_name(name: str, module: str, kind: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name) or keyword.iskeyword(
+        module
+    ):
+        raise PluginError(f"{name!r} cannot name a package; use letters, digits and hyphens")
+    if module in {
+        *sys.stdlib_module_names,
+        *packages_distributions(),
+        "coh_eval",
+        "coherence_eval",
+    }:
+        raise PluginError(f"a module is called {module} already; choose another name")
+    for offer in (each for each in Catalog.installed().offers(kind) if each.name == name):
+        raise PluginError(
+            f"{offer.package} offers the {kind} {name!r} already; choose another name"
+        )

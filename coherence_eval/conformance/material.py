@@ -1,0 +1,80 @@
+"""What the checks run a component on."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from coherence_eval.arrays import IntArray
+from coherence_eval.catalog import Catalog
+from coherence_eval.documents import Chain, Document, Mention, Sentence
+from coherence_eval.grid import Grid
+from coherence_eval.log import Log
+from coherence_eval.spec.checker import Checker
+from coherence_eval.spec.corpus import build_corpus
+
+_SENTENCES, _ORDERS = 6, 3
+_ROLES = {"nsubj": "S", "obj": "O"}
+
+
+def sample_documents() -> list[Document]:
+    """Return the openings of six texts. Their chains, names' types and ratings are made up."""
+    return [
+        replace(
+            each,
+            sentences=tuple(map(_with_types, each.sentences)),
+            chains=tuple(Chain(word, own) for word, own in nouns(each).items() if own[1:]),
+            genre=f"genre {number % 2}",
+            split="train" if number < 4 else "test",
+            fields={"coherence": number % 5 + 1},
+        )
+        for number, each in enumerate(own.select(range(_SENTENCES)) for own in _sample()[::8])
+    ]
+
+
+@cache
+def _sample() -> list[Document]:
+    corpus, _ = build_corpus({"name": "sample"}, Checker(Catalog.installed(), Path()))
+    return list(corpus.reader.read(Log(quiet=True))) if corpus else []
+
+
+def _with_types(sentence: Sentence) -> Sentence:
+    return replace(sentence, types=tuple("PERSON" * (t == "PROPN") for t in sentence.tags or ()))
+
+
+def hollow_documents() -> list[Document]:
+    """Return one with no sentence, one with one, and one whose sentences are full stops."""
+    mark = Sentence((".",), tags=("PUNCT",), heads=(-1,), labels=("root",), types=("",))
+    return [
+        Document(name, (mark,) * size, relations=(), chains=())
+        for size, name in enumerate(("no-sentence", "one-sentence", "no-word"))
+    ]
+
+
+def orders_of(document: Document) -> IntArray:
+    """Return the written order, its reverse, and shuffles."""
+    written, generator = np.arange(len(document)), np.random.default_rng(0)
+    shuffles = (generator.permutation(written) for _ in range(_ORDERS - 2))
+    return np.array([written, written[::-1], *shuffles])
+
+
+def nouns(document: Document) -> dict[str, tuple[Mention, ...]]:
+    """Return the mentions of each noun or, where there are no tags, of each word."""
+    found: dict[str, tuple[Mention, ...]] = {}
+    for row, sentence in enumerate(document.sentences):
+        for place, word in enumerate(map(str.lower, sentence.words)):
+            if sentence.tags is None or sentence.tags[place] in ("NOUN", "PROPN"):
+                found[word] = (*found.get(word, ()), Mention(row, place, place + 1, place))
+    return dict(sorted(found.items()))
+
+
+def grid_of(document: Document) -> Grid:
+    def role(mention: Mention) -> str:
+        labels = document.sentences[mention.sentence].labels
+        return _ROLES.get(labels[mention.head], "X") if labels else "X"
+
+    found = nouns(document)
+    columns = [{m.sentence: frozenset({role(m)}) for m in own} for own in found.values()]
+    grid = Grid.from_columns(len(document), list(found), list(map(len, found.values())), columns)
+    return replace(grid, proper=(False,) * len(found), types=("",) * len(found))

@@ -1,0 +1,37 @@
+"""Cache keys: a hash of all that a piece of work depends on."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from coherence_eval.components import Component
+from coherence_eval.documents import Document
+from coherence_eval.work.code_marks import code_mark, files_mark
+
+
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=repr).encode()).hexdigest()
+
+
+def documents_key(documents: Iterable[Document]) -> str:
+    return key_of(*(document._digest for document in documents))
+
+
+def components_key(components: Iterable[Component]) -> str:
+    """Cover their code, their options, the files that those name, and their models' versions."""
+    parts: list[object] = []
+    for each in components:
+        options = each.model_dump(mode="json")
+        files = [files_mark(path) for path in _paths(options)]
+        parts += [each.kind, each.name, code_mark(type(each)), options, files, each.versions()]
+    return key_of(*parts)
+
+
+def _paths(value: Any) -> Iterator[Path]:
+    if isinstance(value, Mapping | list):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from _paths(each)
+    elif isinstance(value, str) and (path := Path(value)).is_absolute() and path.name:
+        yield path
