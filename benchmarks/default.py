@@ -10,7 +10,8 @@ from benchmarks.common import start
 from benchmarks.scoring_time import first_texts, time_scoring
 
 TEXTS = 32
-PARTS = {"encoder": {}, "language-model": {"scorer.measure": "gain"}, "role-matrix": {}}
+# The gain takes in the likelihood. The role matrix has the weight 0, so it does not run.
+PARTS = {"encoder": {}, "language-model": {"scorer.measure": "gain"}}
 
 
 def main() -> None:

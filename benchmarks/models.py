@@ -29,7 +29,7 @@ READY = {
     **{name: (name, {}) for name in ("length", "word-overlap", "entity-graph", "role-matrix")},
     **{name: (name, {}) for name in ("embedding-cosine", "encoder", "language-model", "default")},
     "gain": ("language-model", {"scorer.measure": "gain"}),
-    "no-role-matrix": ("default", {"scorer.weights.role_matrix": 0}),
+    "with-role-matrix": ("default", {"scorer.weights.role_matrix": 0.1}),
 }
 NEURAL = ("embedding-cosine", "encoder", "language-model", "default")
 DAMAGE = ("intrusion", "deletion", "repetition", "connective-swap", "entity-swap")
@@ -51,11 +51,11 @@ def train(name: str, data: Path, folder: Path) -> Source:
     return str(folder / f"{name}.zip"), {}
 
 
-def figures(sources: dict[str, Source], corpus: Any, tasks: Any, quick: bool) -> dict[Any, Any]:
-    """Where it is `quick`, the pretrained models run in bfloat16."""
+def figures(sources: dict[str, Source], corpus: Any, tasks: Any) -> dict[Any, Any]:
+    """The pretrained models run in bfloat16, which halves the hours. Their speed is float32's."""
     models = {}
     for key, (model, own) in sources.items():
-        halved = {"scorer.precision": "bfloat16"} if quick and model in NEURAL else {}
+        halved = {"scorer.precision": "bfloat16"} if model in NEURAL else {}
         models[key] = {"scorer": {"name": "trained", "model": model, "overrides": own | halved}}
     results = coherence_eval.run({"corpus": corpus, "models": models, "tasks": tasks})
     found = {(s.model, s.task, s.metric, *s.slice.values()): s for s in results.scores}
@@ -76,9 +76,9 @@ def main(data: Path, names: list[str]) -> None:
     damage = {"damage": {}}
     with TemporaryDirectory() as folder:
         sources = {name: READY.get(name) or train(name, data, Path(folder)) for name in names}
-        found = figures(sources, gum(data), shuffles, quick=True)
-        found |= figures(sources, news, damage, quick=True)
-        found |= figures(sources, rated, {"ratings": {"group": "doc_id"}}, quick=True)
+        found = figures(sources, gum(data), shuffles)
+        found |= figures(sources, news, damage)
+        found |= figures(sources, rated, {"ratings": {"group": "doc_id"}})
         for name, (model, overrides) in sources.items():
             texts = first_texts(data / "wikinews" / "dev.jsonl", 16 if model in NEURAL else 96)
             rates = [found[name, task, "accuracy"] for task in shuffles]

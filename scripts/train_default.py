@@ -46,14 +46,16 @@ PARTS = (*Signals._fields, "role_matrix")
 NEWS_PASSAGES, GUM_PASSAGES, COPIES = 170, 150, 2
 SPOKEN = ("conversation", "court", "podcast", "vlog")
 CASE_OFF = 0.3
+LEAST_LIKELIHOOD = 0.5  # Its spread over intact passages, as a share of the encoder's.
+OPENING_SIZES = (2, 4, 8, 16)
 
 
 class Passage(NamedTuple):
-    """`versions` are a dev passage and its damaged copies, whose `kinds` follow "intact"."""
+    """`versions` are a dev passage and its damaged copies. It `opens` its text, or lies within."""
 
     versions: list[Document]
-    kinds: list[str]
-    is_edited_prose: bool
+    opens: bool
+    is_edited_news: bool
 
 
 def read_corpora(
@@ -79,7 +81,7 @@ def draw_passages(dev: Sequence[Document]) -> list[Passage]:
         size = min(len(document), random.choice((2, 3, 3, 4, 4, 5, 6, 8, 12)))
         start = random.randint(0, len(document) - size) if document.genre else 0
         rows = range(start, start + size)
-        versions, kinds = [document.select(rows).sentences], ["intact"]
+        versions = [document.select(rows).sentences]
         while len(versions) <= COPIES:
             kind = random.choice([*REORDERINGS, *PERTURBATIONS])
             if isinstance(kind, str):
@@ -88,22 +90,36 @@ def draw_passages(dev: Sequence[Document]) -> list[Passage]:
                 damaged = tuple(kind.damage(document.select(rows), dev, random) or ())
             if len(damaged) > 1 and damaged not in versions:
                 versions.append(damaged)
-                kinds.append(kind if isinstance(kind, str) else kind.name)
         case_is_off = random.random() < CASE_OFF
         texts = [[s.text.capitalize() if case_is_off else s.text for s in own] for own in versions]
         documents = [as_document(document.id, "\n".join(own), "lines", Log()) for own in texts]
-        passages.append(Passage(documents, kinds, not case_is_off and document.genre not in SPOKEN))
+        passages.append(Passage(documents, not start, not (case_is_off or document.genre)))
     return passages
+
+
+def edited_prose(passages: Sequence[Passage], dev: Sequence[Document]) -> list[Passage]:
+    """Return intact texts from their start: news, and openings of GUM's written genres."""
+    found = [each.versions[0] for each in passages if each.is_edited_news]
+    for document in (each for each in dev if each.genre and each.genre not in SPOKEN):
+        lines = [sentence.text for sentence in document.sentences]
+        openings = ("\n".join(lines[:size]) for size in OPENING_SIZES)
+        found += [as_document(document.id, each, "lines", Log()) for each in openings]
+    return [Passage([each], opens=True, is_edited_news=False) for each in found]
 
 
 def measure(passages: Sequence[Passage], blend: Blend) -> FloatArray:
     """Return each part's value, by passage and version."""
     documents = [each for passage in passages for each in passage.versions]
     signals = blend.signals([[s.text for s in each.sentences] for each in documents])
+    opens = (passage.opens for passage in passages for _ in passage.versions)
+    for own in (own for own, is_opening in zip(signals, opens, strict=True) if not is_opening):
+        own.encoder[0] = own.encoder[
+            1:
+        ].mean()  # Its first sentence was never meant to open a text.
     role_matrix = load_model(blend.role_matrix)
     roles = [role_matrix.score_orders(each, written_order(each))[0] for each in documents]
     values = np.column_stack([[np.sum(own, axis=1) for own in signals], roles])
-    return values.reshape(len(passages), 1 + COPIES, len(PARTS))
+    return values.reshape(len(passages), -1, len(PARTS))
 
 
 def differences(values: FloatArray) -> tuple[FloatArray, FloatArray]:
@@ -125,33 +141,38 @@ def fit_weights(values: FloatArray, parts: Sequence[str] = PARTS) -> FloatArray:
     return np.asarray(fitted.x)
 
 
+def with_fluency(weights: FloatArray, values: FloatArray) -> FloatArray:
+    """Raise the likelihood's weight. Damaged prose stays fluent, and weak generators' does not."""
+    encoder, likelihood = PARTS.index("encoder"), PARTS.index("likelihood")
+    spreads, raised = values[:, 0].std(axis=0), weights.copy()
+    least = LEAST_LIKELIHOOD * weights[encoder] * spreads[encoder] / spreads[likelihood]
+    raised[likelihood] = max(weights[likelihood], least)
+    return raised
+
+
 def report_parts(values: FloatArray) -> None:
     print("Dev accuracy within a passage, and across passages")
     choices = {name: [name] for name in PARTS if name != "echo"}
     choices |= {"all but role_matrix": list(PARTS[:-1]), "all": list(PARTS)}
-    for label, parts in choices.items():
-        weights = fit_weights(values, parts)
+    fitted = {label: fit_weights(values, parts) for label, parts in choices.items()}
+    for label, weights in (fitted | {"shipped": with_fluency(fitted["all"], values)}).items():
         print(
             f"  {label:20}", *(f"{(side @ weights > 0).mean():.1%}" for side in differences(values))
         )
 
 
-def save_blend(passages: Sequence[Passage], values: FloatArray, documents: int, out: Path) -> None:
+def save_blend(
+    weights: FloatArray, prose: Sequence[Passage], blend: Blend, seen: Seen, out: Path
+) -> None:
     """Edited prose of any length gets a mean of 0, and its standard deviation is 1."""
-    weights = fit_weights(values)
-    edited = [passage.is_edited_prose for passage in passages]
-    scores = values[edited, 0] @ weights
-    shortness = np.array([1 / len(passage.versions[0]) for passage in passages])[edited]
+    scores = measure(prose, blend)[:, 0] @ weights
+    shortness = np.array([1 / len(passage.versions[0]) for passage in prose])
     slope, level = np.polyfit(shortness, scores, 1)
     centred = scores - slope * shortness - level
     named = dict(zip(PARTS, weights, strict=True)) | {"shortness": -slope, "constant": -level}
     scaled = {name: round(float(weight / centred.std()), 4) for name, weight in named.items()}
     print("Weights:", scaled, f"\nPercentiles from {len(scores)} passages")
-    manifest = Manifest(
-        model={"scorer": {"name": Blend.name, "weights": scaled}},
-        trained_on={"sources": documents, "dev_passages": len(passages), "seed": SEED},
-    )
-    seen = Seen.of(passage.versions[0] for passage in passages)
+    manifest = Manifest(model={"scorer": {"name": Blend.name, "weights": scaled}})
     ModelFile(manifest, {}, seen, np.sort(centred / centred.std())).save(out / "neural-blend.zip")
 
 
@@ -168,10 +189,12 @@ def main(wikinews: Path, onestop: Path, gum: Path, out: Path) -> None:
         )
         for report in Encoder(model=BASE, precision=PRECISION).learn(curriculum, adapter):
             print(report, flush=True)
-    passages = draw_passages(dev)
-    values = measure(passages, Blend(adapter=adapter, precision=PRECISION))
+    passages, blend = draw_passages(dev), Blend(adapter=adapter, precision=PRECISION)
+    values = measure(passages, blend)
     report_parts(values)
-    save_blend(passages, values, len(train), out)
+    seen = Seen.of(passage.versions[0] for passage in passages)
+    weights = with_fluency(fit_weights(values), values)
+    save_blend(weights, edited_prose(passages, dev), blend, seen, out)
 
 
 if __name__ == "__main__":

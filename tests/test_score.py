@@ -108,7 +108,7 @@ def test_a_missing_spacy_model_gives_the_command(cli, monkeypatch):
 
     loading._load.cache_clear()
     monkeypatch.setattr(spacy_models, "version", missing)
-    error = cli("score", write("t.txt", TEXT), status=2).stderr
+    error = cli("score", write("t.txt", TEXT), "--explain", status=2).stderr
     assert "spacy download en_core_web_sm" in error
 
 

@@ -3,10 +3,11 @@
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from itertools import islice
+from threading import Thread
 from typing import Any, TypeVar
 
 from coherence_eval.errors import WorkerError
@@ -26,7 +27,9 @@ def connect(address: str) -> Iterator["Cluster"]:
             "a scheduler needs coh-eval's extra `dask`; run `pip install '.[dask]'` in a clone"
         ) from None
     try:
-        client = Client(address, timeout=_SECONDS_TO_ANSWER, set_as_default=False)
+        client = _within_the_time(
+            lambda: Client(address, timeout=_SECONDS_TO_ANSWER, set_as_default=False)
+        )
     except (OSError, RuntimeError, ValueError) as error:
         cause = error.__cause__ or error
         raise WorkerError(
@@ -38,6 +41,23 @@ def connect(address: str) -> Iterator["Cluster"]:
     finally:
         with suppress(OSError):
             client.close(timeout=_SECONDS_TO_ANSWER)
+
+
+def _within_the_time(start: Callable[[], T]) -> T:
+    """Dask's own timeout ends with the connection, so a server that says nothing would hang it."""
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(start())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=attempt, daemon=True).start()
+    try:
+        return outcome.result(_SECONDS_TO_ANSWER + 2)
+    except TimeoutError:
+        raise OSError("it is silent") from None
 
 
 class Cluster:

@@ -31,7 +31,7 @@ class Pools:
 
 def in_parts(item: Columns) -> Iterator[Columns]:
     """Yield a few orders at a time, so that memory does not grow with their number."""
-    step = max(1, _CELLS_AT_ONCE // (len(item.columns) + item.orders.shape[1]))
+    step = max(1, _CELLS_AT_ONCE // (len(item.columns) + item.orders.shape[1] or 1))
     for start in range(0, len(item.orders), step):
         yield item.only(slice(start, start + step))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.special import expit
 
 from coherence_eval import FloatArray, ModelError
 from coherence_eval_plugins.neural.adapters import Adapter
@@ -57,15 +58,15 @@ def step_logits(tokenizer: Any, network: Any, inputs: dict[str, torch.Tensor]) -
 
 
 class EncoderReader(TokenReader):
-    def logits(self, texts: Sequence[Sequence[str]]) -> list[FloatArray]:
-        """Return the log-odds that each sentence was written to stand where it does."""
+    def chances(self, texts: Sequence[Sequence[str]]) -> list[FloatArray]:
+        """Return the chance that each sentence was written to stand where it does."""
         steps = [list(cut_steps(tokenize(self.tokenizer, text))) for text in texts]
         values = self._read({as_row(self.tokenizer, step) for own in steps for step in own})
         found = []
         for own in steps:
             rows = [step.sentence for step in own]
             pieces = [values[as_row(self.tokenizer, step)][0] for step in own]
-            found.append(np.bincount(rows, pieces) / np.bincount(rows))
+            found.append(np.bincount(rows, expit(pieces)) / np.bincount(rows))
         return found
 
     def _forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:

@@ -14,6 +14,7 @@ from coherence_eval import (
     Link,
     NameOrFile,
     NameOrFolder,
+    Scorer,
     load_model,
 )
 from coherence_eval_plugins.scorers.encoder import Encoder
@@ -28,7 +29,7 @@ _MOST_LIKELIHOOD, _MOST_GAIN = -2.0, 1.5
 class Weights(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
-    encoder: float = Field(default=1, description="Of the encoder's mean log-odds.")
+    encoder: float = Field(default=1, description="Of the encoder's mean chance.")
     likelihood: float = Field(default=1, description="Of the language model's likelihood.")
     gain: float = Field(default=0, description="Of its gain from context.")
     echo: float = Field(default=0, description="Of the gain that only copying explains.")
@@ -77,34 +78,39 @@ class Blend(PretrainedScorer):
         )
 
     @property
+    def _used(self) -> Sequence[Scorer]:
+        return self._parts[: 3 if self.weights.role_matrix else 2]
+
+    @property
     def reparses(self) -> bool:  # type: ignore[override]
         return bool(self.weights.role_matrix) and self._parts[2].reparses
 
     def check(self) -> None:
-        for part in self._parts:
+        for part in self._used:
             part.check()
 
     def versions(self) -> dict[str, str]:
-        return {name: version for part in self._parts for name, version in part.versions().items()}
+        return {name: version for part in self._used for name, version in part.versions().items()}
 
     def has_seen(self, document: Document) -> bool:
-        return any(part.has_seen(document) for part in self._parts)
+        return any(part.has_seen(document) for part in self._used)
 
     def signals(self, texts: Texts) -> list[Signals]:
         encoder, language_model, _ = self._parts
         reader, window = language_model.reader, language_model.window
-        columns = (encoder.reader.logits(texts), reader.alone(texts, window))
+        columns = (encoder.reader.chances(texts), reader.alone(texts, window))
         found = []
-        for (sums, sizes), logits, alone in zip(
+        for (sums, sizes), chances, alone in zip(
             reader.in_place(texts, window), *columns, strict=True
         ):
             gains, shares = (sums - alone) / sizes, sizes / sizes.sum()
+            later = np.append(0, sizes[1:] / sizes[1:].sum())  # The first sentence has no context.
             found.append(
                 Signals(
-                    encoder=logits / len(logits),
+                    encoder=chances / len(chances),
                     likelihood=shares * np.minimum(sums / sizes, _MOST_LIKELIHOOD),
-                    gain=shares * np.minimum(gains, _MOST_GAIN),
-                    echo=shares * np.maximum(gains - _MOST_GAIN, 0),
+                    gain=later * np.minimum(gains, _MOST_GAIN),
+                    echo=later * np.maximum(gains - _MOST_GAIN, 0),
                 )
             )
         return found
@@ -128,7 +134,7 @@ class Blend(PretrainedScorer):
         texts = in_orders(document, written)
         own = self._by_sentence(self.signals(texts)[0])[1:]
         shares = own + (self.score(document, written)[0] - own.sum()) / len(own)
-        follows = 1 / (1 + np.exp(-self._parts[0].reader.logits(texts)[0][1:]))
+        follows = self._parts[0].reader.chances(texts)[0][1:]
         described = load_model(self.role_matrix).score(document, explain=True).links or ()
         return [
             link.model_copy(update={"share": share, "follows": chance})

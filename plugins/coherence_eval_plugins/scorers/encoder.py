@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Encoder(PretrainedScorer):
     """A pretrained encoder, tuned to prefer originals to damaged texts.
 
-    The score is the mean log-odds that a sentence was written to follow what stands before it.
+    The score is the mean chance that a sentence was written to follow what stands before it.
     `coh-eval train-encoder` tunes another model, or on other texts, as `tuning` says.
     """
 
@@ -62,7 +62,7 @@ class Encoder(PretrainedScorer):
         return document in self._adapter.seen
 
     def score_texts(self, texts: Texts) -> Sequence[float]:
-        return [own.mean() for own in self.reader.logits(texts)]
+        return [own.mean() for own in self.reader.chances(texts)]
 
     def learn(self, curriculum: Curriculum, out: Path) -> Iterable[Epoch]:
         from coherence_eval_plugins.neural.tuner import Tuner

@@ -45,4 +45,4 @@ class EntityGraph(GridScorer):
         for start in range(0, len(orders), step):
             places = orders[start : start + step].argsort(axis=1)
             sums.append((strengths / abs(places[:, edges.row] - places[:, edges.col])).sum(axis=1))
-        return np.asarray(np.concatenate(sums) / grid.height, dtype=np.float64)
+        return np.asarray(np.concatenate(sums) / (grid.height or 1), dtype=np.float64)
