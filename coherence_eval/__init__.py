@@ -4,7 +4,7 @@ The names in `__all__` are the public interface. Everything in a submodule is pr
 """
 
 from coherence_eval.archive import read_archive, write_archive
-from coherence_eval.arrays import Arrays, FloatArray, IntArray
+from coherence_eval.arrays import Arrays, FloatArray, IntArray, written_order
 from coherence_eval.components import (
     Annotator,
     Extractor,
@@ -147,4 +147,5 @@ __all__ = [
     "track",
     "write_archive",
     "write_whole",
+    "written_order",
 ]

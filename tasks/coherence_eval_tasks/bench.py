@@ -7,9 +7,17 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from coherence_eval import CorpusError, Document, Experiment, IntArray, Task, Training
+from coherence_eval import (
+    CorpusError,
+    Document,
+    Experiment,
+    IntArray,
+    Task,
+    Training,
+    written_order,
+)
 from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import count_shuffles, draw_orders, written_order
+from coherence_eval_tasks.orders import count_shuffles, draw_orders
 from coherence_eval_tasks.pairs import Round, Shuffled, as_training, train_and_judge
 from coherence_eval_tasks.seeding import shuffled
 from coherence_eval_tasks.splits import Split

@@ -21,10 +21,10 @@ from coherence_eval import (
     Perturbations,
     PluginError,
     Score,
+    written_order,
 )
 from coherence_eval_tasks.bench import Bench, Pairs
 from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import written_order
 from coherence_eval_tasks.pairs import Round
 from coherence_eval_tasks.split_task import BaselineTask, FoldTask
 from coherence_eval_tasks.splits import Split

@@ -14,10 +14,6 @@ def count_shuffles(sentences: int, wanted: int, block: int = 1) -> int:
     return min(wanted, factorial(min(blocks, 20)) - 1)
 
 
-def written_order(document: Document) -> IntArray:
-    return np.arange(len(document))[None, :]
-
-
 def draw_orders(document: Document, wanted: int, seed: int, block: int = 1) -> IntArray:
     """Return the original order, then distinct shuffles of runs of `block` sentences.
 

@@ -21,11 +21,11 @@ from coherence_eval import (
     Series,
     Table,
     Training,
+    written_order,
 )
 from coherence_eval_tasks.agreement import Agreement, Level
 from coherence_eval_tasks.bootstrap import interval
 from coherence_eval_tasks.correlation import METRICS
-from coherence_eval_tasks.orders import written_order
 from coherence_eval_tasks.preferences import preference_training, score_held_out
 from coherence_eval_tasks.rated import Rated, has_column, rated_texts
 from coherence_eval_tasks.split_task import BaselineTask

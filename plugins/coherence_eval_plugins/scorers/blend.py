@@ -16,6 +16,7 @@ from coherence_eval import (
     NameOrFolder,
     Scorer,
     load_model,
+    written_order,
 )
 from coherence_eval_plugins.scorers.encoder import Encoder
 from coherence_eval_plugins.scorers.language_model import DEFAULT_MODEL, LanguageModel
@@ -130,7 +131,7 @@ class Blend(PretrainedScorer):
 
     def links(self, document: Document) -> Sequence[Link] | None:
         """A link gets its second sentence's part, and an even share of what belongs to no link."""
-        written = np.arange(len(document))[None]
+        written = written_order(document)
         texts = in_orders(document, written)
         own = self._by_sentence(self.signals(texts)[0])[1:]
         shares = own + (self.score(document, written)[0] - own.sum()) / len(own)
