@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from coherence_eval.documents import Document
 from coherence_eval.errors import CorpusError
@@ -30,7 +31,9 @@ def assign_genres(documents: Sequence[Document], paths: Sequence[Path], log: Log
     kept = []
     for document, (own, source) in zip(documents, keys, strict=True):
         rows = (table.get(own) or table.get(source) for table in tables)
-        genres = {spellings.setdefault(row[0].casefold(), row[0]) for row in rows if row}
+        genres = {
+            spellings.setdefault(_genre_key(row[0]), row[0].rstrip(".")) for row in rows if row
+        }
         if len(genres) > 1:
             log.skip("document", "the genre tables disagree", document.id)
         else:
@@ -38,6 +41,10 @@ def assign_genres(documents: Sequence[Document], paths: Sequence[Path], log: Log
     if unlisted := [document.id for document in kept if document.genre is None]:
         log.warn(f"the genre tables omit {len(unlisted):,} of the documents, such as {unlisted[0]}")
     return kept
+
+
+def _genre_key(genre: str) -> str:
+    return normalize("NFKC", genre).casefold().rstrip(".")
 
 
 def _id_key(name: str) -> str:
@@ -64,7 +71,7 @@ def _read_table(path: Path) -> dict[str, tuple[str, int]]:
         if not (name and genre):
             raise CorpusError(f"{path}, line {line}: expected an id and a genre, found {row}")
         earlier, earlier_line = table.setdefault(_id_key(name), (genre, line))
-        if earlier.casefold() != genre.casefold():
+        if _genre_key(earlier) != _genre_key(genre):
             raise CorpusError(
                 f"{path}, line {line}: {name} is {genre} here, but {earlier} on line {earlier_line}"
             )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from coherence_eval.components import Scorer, Task
 from coherence_eval.documents import Document
 from coherence_eval.errors import CohEvalError
-from coherence_eval.exhibits import Exhibit, Heatmap, Plot, Table
+from coherence_eval.exhibits import Exhibit
 from coherence_eval.experiment import Experiment
 from coherence_eval.log import Log, absorb
 from coherence_eval.models import Model, ScorerModel
@@ -15,16 +16,11 @@ from coherence_eval.open_corpus import OpenCorpus
 from coherence_eval.records import Protocol
 from coherence_eval.reparsed import ReparsedModel
 from coherence_eval.results import Comparison, Outcome, Row, Score
-from coherence_eval.spec.models import dump_model
 from coherence_eval.training import Training
-from coherence_eval.work.keys import components_key, documents_key, key_of
-from coherence_eval.work.storing import dump_log, load_log
+from coherence_eval.work.kept_tasks import KeptTask, model_key
 from coherence_eval.work.workers import Workers
 
 _PROBE, _PROBE_TASK = "leak-probe", "shuffle"
-_ROWS: dict[str, Any] = {
-    each.__name__: each for each in (Score, Outcome, Comparison, Table, Heatmap, Plot)
-}
 
 
 @dataclass(frozen=True)
@@ -42,23 +38,16 @@ class TaskRuns:
             if ScorerModel(scorer) not in models.values():
                 name = f"plain {scorer.name}" if scorer.name in spec.models else scorer.name
                 models[name] = ScorerModel(scorer)
-        cache = self.workers.cache
-        cache_key = self._task_key(key, models) if cache.keeps else ""
-        if stored := cache.get(cache_key):
-            rows, log = (
-                [_ROWS[kind].model_validate(row) for kind, row in stored[0]],
-                load_log(stored[1]),
-            )
+        kept = KeptTask(self.workers.cache, self.corpus, key, models, self.documents)
+        if finished := kept.load():
+            rows, log = finished
             yield from rows
         else:
             rows, log = [], Log(quiet=True)
             for row in self._rows(key, models, log):
                 rows.append(row)
                 yield row
-            if cache.keeps and all(type(row) in _ROWS.values() for row in rows):
-                cache.set(
-                    cache_key, [[[type(r).__name__, r.model_dump()] for r in rows], dump_log(log)]
-                )
+            kept.keep(rows, log)
         absorb(self.corpus.log, log, same_documents=True)
 
     def _rows(self, key: str, models: Mapping[str, Model], log: Log) -> Iterator[Any]:
@@ -78,21 +67,6 @@ class TaskRuns:
                     row = row.model_copy(update={"protocol": protocol})
             yield row
         self._warn_of_training_data(key, models, tested, log)
-
-    def _model_key(self, model: Model) -> str:
-        bare = model.model if isinstance(model, ReparsedModel) else model
-        own = components_key(model.components)
-        return key_of(dump_model(bare), own, self.corpus.spec.catalog.mark)
-
-    def _task_key(self, key: str, models: Mapping[str, Model]) -> str:
-        spec, plan = self.corpus.spec, self.corpus.plan
-        task = spec.tasks[key]
-        return key_of(
-            ("task", key, spec.seed, plan.protocols[key]),
-            components_key([task, *task.perturbations_used, *plan.used.values()]),
-            [(name, self._model_key(model)) for name, model in models.items()],
-            documents_key(self.documents),
-        )
 
     def training(self, key: str, name: str) -> tuple[Model, Training[Any]]:
         """Return a model as this task sees it, and the task's pairs to train it on."""
@@ -156,5 +130,5 @@ class TaskRuns:
             _parser=self.corpus.plan.parser,
             _annotators=list(afresh.annotators.values()) if afresh else None,
             _workers=workers,
-            _model_key=self._model_key,
+            _model_key=partial(model_key, catalog=self.corpus.spec.catalog),
         )

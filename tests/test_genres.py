@@ -119,3 +119,9 @@ def test_the_diagonal_is_the_shuffle_test_within_that_genre():
     expected, found = coherence_eval.run(alone).scores[0], transfer.scores[0]
     assert found.slice == {"source": "news", "target": "news"}
     assert (found.value, found.low, found.n) == (expected.value, expected.low, expected.n)
+
+
+def test_a_genre_is_one_however_it_is_typed():
+    table = write("genres.csv", "1,news\n2,News.\n3,\uff4e\uff45\uff57\uff53\n")
+    found = assign_genres([nouns("a", id=name) for name in "123"], [table], Log())
+    assert [each.genre for each in found] == ["news"] * 3

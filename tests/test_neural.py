@@ -17,6 +17,7 @@ from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.neural import tuner
 from coherence_eval_plugins.neural.adapters import Adapter
 from coherence_eval_plugins.neural.lessons import lessons
+from coherence_eval_plugins.neural.pretrained import load_network
 from coherence_eval_plugins.neural.spacing import tidy
 from coherence_eval_plugins.neural.windows import cut_steps, cut_windows
 from coherence_eval_plugins.perturbations.sentences import Repetition
@@ -150,6 +151,14 @@ def test_a_model_that_cannot_be_downloaded_says_which_and_what_to_do(cli, monkey
     error = cli("score", write("t.txt", "One. Two."), *flags, status=2).stderr
     assert "cannot download the model 'nobody/nothing'" in error
     assert "scorer.model=FOLDER" in error
+
+
+def test_a_downloaded_model_opens_without_the_hub(monkeypatch):
+    LanguageModel().score(nouns("one", "two"), WRITTEN)
+    monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("it asked the hub"))
+    monkeypatch.setattr("socket.socket.send", lambda *_: pytest.fail("it asked the hub"))
+    monkeypatch.setattr("ssl.SSLSocket.send", lambda *_: pytest.fail("it asked the hub"))
+    assert load_network("CausalLM", LanguageModel().model)[2] == set()
 
 
 def test_a_model_of_the_wrong_kind_is_refused(tiny):

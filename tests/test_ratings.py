@@ -97,6 +97,13 @@ def test_bad_ratings_short_texts_and_flat_groups_are_counted():
     assert figure(results).value == figure(run(group="doc")).value
 
 
+def test_labels_that_differ_in_case_alone_get_a_warning():
+    first, *rest = rated_rows()
+    results = run([first | {"system": "A.", "coherence": "\uff11"}, *rest])
+    assert "the column system has both 'A.' and 'a', which count as two" in results.warnings
+    assert figure(results) == figure(run())
+
+
 def test_a_spreadsheets_file_gives_the_clean_files_figure():
     rows = [{"Text": r["text"], "COHERENCE ": f"{r['coherence']},5"} for r in rated_rows()]
     content = Path(write_csv("r.csv", rows, delimiter=";")).read_bytes()

@@ -21,7 +21,8 @@ from coherence_eval.components import (
     Scorer,
 )
 from coherence_eval.conformance.material import grid_of, nouns, orders_of, sample_documents
-from coherence_eval.documents import Document, Mention, Span
+from coherence_eval.conformance.spans import layer_faults, span_faults
+from coherence_eval.documents import Document, Mention
 from coherence_eval.errors import CorpusError
 from coherence_eval.experiment import Experiment
 from coherence_eval.features import Features
@@ -68,32 +69,6 @@ def _moved(mention: Mention, order: IntArray) -> Mention:
     return Mention(order.tolist().index(mention[0]), *mention[1:])
 
 
-def _span_faults(spans: Iterable[Span | Mention], document: Document) -> Iterator[str]:
-    for span in spans:
-        row, start, end, *head = span
-        if not (
-            0 <= row < len(document) and 0 <= start < end <= len(document.sentences[row].words)
-        ):
-            yield f"{span} is empty, or lies outside its sentence"
-        elif head and not start <= head[0] < end:
-            yield f"the head of {span} lies outside it"
-
-
-def layer_faults(document: Document) -> Iterator[str]:
-    for row, sentence in enumerate(document.sentences):
-        if not sentence.words:
-            yield f"sentence {row} has no word"
-        if any(not -1 <= head < len(sentence.words) for head in sentence.heads or ()):
-            yield f"a dependency of sentence {row} leads out of it"
-    for relation in document.relations or ():
-        if not (relation.arg1 and relation.arg2 and relation.senses):
-            yield f"{relation} lacks an argument or a sense"
-        yield from _span_faults(relation.arg1 + relation.arg2 + relation.connective, document)
-    for chain in document.chains or ():
-        spans = (Span(*each[:3]) if each.head == -1 else each for each in chain.mentions)
-        yield from _span_faults(spans, document)
-
-
 class _Reader(Probe):
     exempt: ClassVar = dict.fromkeys(("empty-documents", "no-stored-order"), "it gets no document")
 
@@ -136,7 +111,7 @@ class _Extractor(Probe):
         return list(self.component.extract(*given))
 
     def faults(self, given: tuple[Any, ...], output: Any) -> Iterable[str]:
-        return _span_faults((each for entity in output for each in entity.mentions), given[0])
+        return span_faults((each for entity in output for each in entity.mentions), given[0])
 
     def both_ways(self, document: Document, order: IntArray) -> tuple[Any, Any]:
         moved = ((name, sorted(_moved(m, order) for m in own)) for name, own in self.call(document))

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
+from unicodedata import normalize
 
 from coherence_eval import CorpusError, Document, Log, suggest
 
@@ -47,10 +48,22 @@ def rated_texts(
             if system and own_system is None:
                 log.skip("system label", f"its {system} is missing", document.id)
             rated.append(Rated(document, fmean(numbers), own_group, own_system))
+    _warn_of_spellings(system, {each.system for each in rated if each.system}, log)
+    _warn_of_spellings(group, {each.group for each in rated if group}, log)
     if len({each.rating for each in rated}) < 2:
         found = "the same rating for every text" if rated else "no rating that is a number"
         raise CorpusError(f"the column {field!r} has {found}; choose another as `field`")
     return rated
+
+
+def _warn_of_spellings(column: str | None, labels: Set[str], log: Log) -> None:
+    """Ids may differ in case on purpose, so such labels stay apart."""
+    first: dict[str, str] = {}
+    for label in sorted(labels):
+        other = first.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+        if other != label:
+            log.warn(f"the column {column} has both {other!r} and {label!r}, which count as two")
+            return
 
 
 def has_column(documents: Sequence[Document], column: str) -> bool:
@@ -81,7 +94,7 @@ def _spelling(cells: Mapping[str, Any], column: str) -> str | None:
 
 
 def _number(value: object) -> float | None:
-    text = str(value).strip().replace("\N{MINUS SIGN}", "-")
+    text = normalize("NFKC", str(value)).strip().replace("\N{MINUS SIGN}", "-")
     number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     return number if math.isfinite(number) else None
 

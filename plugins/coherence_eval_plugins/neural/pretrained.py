@@ -72,21 +72,33 @@ def load_network(head: str, name: str, **config: Any) -> tuple[Any, Any, set[str
     import transformers
 
     with loading(name):
+        source = _downloaded(name) or name
         network, report = getattr(transformers, f"AutoModelFor{head}").from_pretrained(
-            name,
+            source,
             dtype=torch.float32,
             trust_remote_code=False,
             use_safetensors=True,
             output_loading_info=True,
             **config,
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ModelError(f"the model {name} has no tokenizer; copy its tokenizer's files beside it")
     for path, module in list(network.named_modules()):
         if isinstance(module, transformers.activations.NewGELUActivation):
             network.set_submodule(path, torch.nn.GELU("tanh"))  # The same, in one pass for eight.
     return tokenizer, network.eval(), set(report["missing_keys"])
+
+
+def _downloaded(name: str) -> Path | None:
+    """Return its folder. By name it would wait minutes for a hub that is out of reach."""
+    from huggingface_hub import try_to_load_from_cache
+
+    config = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json")
+    if not isinstance(config, str):
+        return None
+    needed = ("model.safetensors", "tokenizer.json")
+    return Path(config).parent if all(Path(config).with_name(n).exists() for n in needed) else None
 
 
 def most_tokens(tokenizer: Any, config: Any) -> int:
@@ -97,13 +109,11 @@ def most_tokens(tokenizer: Any, config: Any) -> int:
 
 def revision_of(name: str) -> str:
     """A local model has no commit, and the cache must still notice a new one."""
-    from huggingface_hub import try_to_load_from_cache
-
-    if Path(name).is_dir():
-        times = (file.stat().st_mtime_ns for file in Path(name).glob("*.safetensors"))
-        return f"local, changed at {max(times, default=0)}"
-    config = try_to_load_from_cache(name, "config.json")
-    return Path(config).parent.name if isinstance(config, str) else "unknown"
+    folder = _downloaded(name) or Path(name)
+    if folder.parent.name == "snapshots":
+        return folder.name
+    times = [file.stat().st_mtime_ns for file in folder.glob("*.safetensors")]
+    return f"local, changed at {max(times)}" if times else "unknown"
 
 
 def in_precision(network: Any, device: str, precision: Precision) -> Any:
