@@ -33,6 +33,7 @@ READY = {
 }
 NEURAL = ("embedding-cosine", "encoder", "language-model", "default")
 DAMAGE = ("intrusion", "deletion", "repetition", "connective-swap", "entity-swap")
+HEADLINES = ("accuracy", "spearman", "partial_spearman")
 PERMUTATIONS, BLOCK_PERMUTATIONS = 5, 3
 
 Source = tuple[str, dict[str, Any]]
@@ -60,7 +61,7 @@ def figures(sources: dict[str, Source], corpus: Any, tasks: Any) -> dict[Any, An
     results = coherence_eval.run({"corpus": corpus, "models": models, "tasks": tasks})
     found = {(s.model, s.task, s.metric, *s.slice.values()): s for s in results.scores}
     for key, score in found.items():
-        if score.value is not None and not score.slice and score.metric != "ties":
+        if score.value is not None and not score.slice and score.metric in HEADLINES:
             print(*key, f"{score.value:.3f} [{score.low:.3f}, {score.high:.3f}]", file=sys.stderr)
     return {key: score.value for key, score in found.items()}
 

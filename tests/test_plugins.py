@@ -43,7 +43,7 @@ def coh_eval_components():
 
 
 def test_the_plugin_in_the_docs_works(install_plugin, cli):
-    page = (ROOT / "docs" / "architecture.md").read_text()
+    page = (ROOT / "docs" / "plugins.md").read_text()
     install_plugin("acme", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     extractor = {"name": "long-words", "letters": 5}
     results = coherence_eval.run(spec(models={"m": {"preset": "lin2011", "extractor": extractor}}))
@@ -101,7 +101,7 @@ def test_a_wrong_number_of_scores_names_the_plugin(install_plugin):
 
 def test_a_model_cannot_change_the_orders(install_plugin):
     install_plugin("acme", SCORER.format(name="flat", value="orders.sort(axis=1)"))
-    with pytest.raises(ValueError, match="read-only"):
+    with pytest.raises(coherence_eval.PluginError, match="read-only"):
         coherence_eval.run(spec(models={"m": {"scorer": "flat"}}))
 
 

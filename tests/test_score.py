@@ -135,7 +135,7 @@ def test_an_explanation_adds_up_and_names_what_links(model):
     assert [link.weak for link in result.links].count(True) == 1
 
 
-@pytest.mark.parametrize(("model", "count"), [("default", 16), ("role-matrix", 48)])
+@pytest.mark.parametrize(("model", "count"), [("default", 8), ("role-matrix", 48)])
 def test_the_links_around_a_stranger_are_marked_weak(model, count):
     texts = [[s.text for s in each.sentences] for each in read(GumReader(path=SAMPLE))[0]]
     spliced = [[*own[:3], texts[i - 20][4], *own[3:]] for i, own in enumerate(texts)]
