@@ -12,7 +12,7 @@ from benchmarks.common import start
 from coherence_eval import Log, score
 from coherence_eval.scoring.texts import as_document
 
-TEXTS = 150
+TEXTS = 100
 
 
 def main() -> None:

@@ -121,6 +121,9 @@ def in_precision(network: Any, device: str, precision: Precision) -> Any:
 
     if precision != "int8":
         return network.to(device, getattr(torch, precision))
+    logging.getLogger("coherence_eval").warning(
+        "int8 ruins the scores of some models, the default's among them; compare it with float32"
+    )
     from torch.ao import quantization
     from transformers.pytorch_utils import Conv1D
 

@@ -25,7 +25,7 @@ class PretrainedScorer(Scorer):
     precision: Precision = Field(
         default="float32",
         description="'bfloat16' is faster on processors that have it, and moves scores a little. "
-        "'int8' is for the CPU, and moves them more.",
+        "'int8' is for the CPU, and ruins the default's scores.",
     )
 
     @abstractmethod
