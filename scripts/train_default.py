@@ -164,12 +164,10 @@ def report_parts(values: FloatArray) -> None:
 def save_blend(
     weights: FloatArray, prose: Sequence[Passage], blend: Blend, seen: Seen, out: Path
 ) -> None:
-    """Edited prose of any length gets a mean of 0, and its standard deviation is 1."""
+    """Edited prose gets a mean of 0, and its standard deviation is 1."""
     scores = measure(prose, blend)[:, 0] @ weights
-    shortness = np.array([1 / len(passage.versions[0]) for passage in prose])
-    slope, level = np.polyfit(shortness, scores, 1)
-    centred = scores - slope * shortness - level
-    named = dict(zip(PARTS, weights, strict=True)) | {"shortness": -slope, "constant": -level}
+    centred = scores - scores.mean()
+    named = dict(zip(PARTS, weights, strict=True)) | {"constant": -scores.mean()}
     scaled = {name: round(float(weight / centred.std()), 4) for name, weight in named.items()}
     print("Weights:", scaled, f"\nPercentiles from {len(scores)} passages")
     manifest = Manifest(model={"scorer": {"name": Blend.name, "weights": scaled}})

@@ -35,7 +35,6 @@ class Weights(BaseModel):
     gain: float = Field(default=0, description="Of its gain from context.")
     echo: float = Field(default=0, description="Of the gain that only copying explains.")
     role_matrix: float = Field(default=0, description="Of the role matrix's score.")
-    shortness: float = Field(default=0, description="Of 1 / sentences, to even out lengths.")
     constant: float = Field(default=0, description="It is added to every score.")
 
 
@@ -117,11 +116,7 @@ class Blend(PretrainedScorer):
         return found
 
     def score_texts(self, texts: Texts) -> Sequence[float]:
-        weights = self.weights
-        return [
-            self._by_sentence(own).sum() + weights.shortness / len(text) + weights.constant
-            for own, text in zip(self.signals(texts), texts, strict=True)
-        ]
+        return [self._by_sentence(own).sum() + self.weights.constant for own in self.signals(texts)]
 
     def score(self, document: Document, orders: IntArray) -> FloatArray:
         scores = super().score(document, orders)
