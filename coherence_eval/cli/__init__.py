@@ -27,6 +27,7 @@ from coherence_eval.cli.train import train
 from coherence_eval.errors import CohEvalError
 from coherence_eval.log import logger
 from coherence_eval.printable import printable
+from coherence_eval.work.workers import collect_seldom
 
 
 class _UserError(click.ClickException):
@@ -76,6 +77,5 @@ def main() -> None:
     To start, run `coh-eval init` and then `coh-eval run spec.toml`. To score a text of your
     own, run `coh-eval score FILE`.
     """
-    # A corpus is millions of small objects without cycles, which the collector would keep walking.
-    gc.set_threshold(1_000_000)
+    collect_seldom()
     atexit.register(gc.freeze)

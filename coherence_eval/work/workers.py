@@ -1,5 +1,6 @@
 """Doing pieces of work here, in other processes or on a cluster, unless they are in the cache."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -118,7 +119,7 @@ class Workers:
 
         done = deaths = 0
         while done < len(arguments):
-            calls = (delayed(_timed)(function, *each) for each in arguments[done:])
+            calls = (delayed(_in_a_worker)(function, *each) for each in arguments[done:])
             try:
                 for result in Parallel(n_jobs=self.jobs, return_as="generator")(calls):
                     done += 1
@@ -130,6 +131,16 @@ class Workers:
                         f"fewer --jobs. The last time: {' '.join(str(error).split())}"
                     ) from error
                 logger.warning("a worker process died, so its work is done again")
+
+
+def collect_seldom() -> None:
+    """A corpus is millions of small objects without cycles, which it would keep walking."""
+    gc.set_threshold(1_000_000)
+
+
+def _in_a_worker(function: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    collect_seldom()
+    return _timed(function, *arguments)
 
 
 def _timed(function: Callable[..., T], *arguments: Any) -> tuple[T, float]:
