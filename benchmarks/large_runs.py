@@ -1,6 +1,7 @@
 """A raw-text run: the first time against a repeat, and one job against two.
 
-Its argument is a JSON Lines file with some thousands of texts, such as Wikinews's.
+Its argument is a JSON Lines file with some thousands of texts, such as Wikinews's. Starting takes
+the same time at any size and is not shared, so two sizes are run.
 """
 
 import json
@@ -10,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.common import measure, the_argument
 
-TEXTS = 2000
+SIZES = (2000, 4000)
 SPEC = """
 corpus = { reader = "table", path = "texts.jsonl" }
 models.both.preset = "lin2011-combined"
@@ -18,8 +19,7 @@ tasks.shuffle.permutations = 10
 """
 
 
-def main() -> None:
-    lines = the_argument().read_bytes().splitlines(keepends=True)[:TEXTS]
+def compare(lines: list[bytes]) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "texts.jsonl").write_bytes(b"".join(lines))
@@ -35,6 +35,12 @@ def main() -> None:
     print(f"{len(lines):,} texts: {first:.1f} s; the scores {'agree' if a == b == c else 'DIFFER'}")
     print(f"repeated: {again:.1f} s, {first / again:.1f} times faster")
     print(f"two jobs: {two:.1f} s, {first / two:.2f} times faster")
+
+
+def main() -> None:
+    lines = the_argument().read_bytes().splitlines(keepends=True)
+    for size in SIZES:
+        compare(lines[:size])
 
 
 if __name__ == "__main__":
