@@ -18,6 +18,7 @@ import pytest
 import coherence_eval
 from coherence_eval import PluginError, Results, WorkerError
 from coherence_eval.work import cluster
+from coherence_eval.work.workers import Workers
 from tests.builders import task_spec, write, write_jsonl
 
 # Each call leaves a line in `calls`. A file with a document's name says what goes wrong, once.
@@ -185,6 +186,17 @@ def test_two_jobs_outlive_a_killed_worker(expected):
     done, results = run("--jobs", "2")
     assert results == expected
     assert "a worker process died" in done.stderr
+
+
+def test_a_worker_that_grows_is_replaced_in_silence(recwarn):
+    def grow(number):
+        if number > 1:
+            vars(sys).setdefault("hoard", b"x" * 400_000_000)
+        time.sleep(1.1)  # Joblib looks at a worker's memory once a second.
+        return os.getpid()
+
+    assert len(set(Workers(jobs=2).map(grow, [(n,) for n in range(8)], "Growing"))) > 2
+    assert not [each for each in recwarn if "worker" in str(each.message)]
 
 
 def test_two_runs_share_a_cache(expected):

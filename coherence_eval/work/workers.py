@@ -1,6 +1,7 @@
 """Doing pieces of work here, in other processes or on a cluster, unless they are in the cache."""
 
 import gc
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -117,6 +118,8 @@ class Workers:
 
         from joblib import Parallel, delayed
 
+        # Joblib replaces a worker that grew, say by a second model. No work is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
         done = deaths = 0
         while done < len(arguments):
             calls = (delayed(_in_a_worker)(function, *each) for each in arguments[done:])
