@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet
+PIP := $(BIN)/python -m pip install --quiet --no-compile
+# Python then compiles only the modules that are imported, and must be allowed to keep them.
+unexport PYTHONDONTWRITEBYTECODE
 # A copy of GUM. Where there is one, `make demo` runs on it too.
 GUM ?= ../shared/data/gum
 # A JSON Lines file of 2,000 texts or more, for the benchmarks on raw text.
 TEXTS ?= ../shared/data/wikinews/train.jsonl
 SPECS := tasks/coherence_eval_tasks/specs
 
-.PHONY: reference install spacy-model demo test lint benchmarks
+.PHONY: reference install spacy-model demo test pytest lint benchmarks
 
 install: .venv/installed spacy-model
 
@@ -43,7 +45,9 @@ lint: .venv/installed-dev
 reference: .venv/installed
 	$(BIN)/python scripts/options_reference.py > docs/options.md
 
-test: lint spacy-model
+test: lint pytest
+
+pytest: .venv/installed-dev spacy-model
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 benchmarks: .venv/installed-dev spacy-model
