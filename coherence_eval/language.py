@@ -11,6 +11,7 @@ from coherence_eval.log import Log, absorb
 # Frequent in English, and rare as words of other languages.
 _ENGLISH_WORDS = frozenset(
     "the and of to that it you with this for are be not they he she we have from at by or".split()
+    + "who his been were their which would after through".split()
 )
 _ENGLISH_SHARE = 0.03
 _FEWEST_WORDS, _MOST_WORDS = 40, 400

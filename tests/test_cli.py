@@ -65,6 +65,13 @@ def test_warnings_leave_the_status_0(cli):
     assert "b repeats a" in warnings
 
 
+def test_terse_english_is_not_called_foreign(cli):
+    terse = ["Striker who signed in May scored twice after his injury in a win on Sunday"] * 4
+    write("texts/a.conllu", conllu(*terse))
+    write("texts/b.conllu", conllu(*terse, "Fans cheered"))
+    assert "another language" not in cli("check", write("spec.toml", CONLLU_SPEC)).stderr
+
+
 def test_grid_draws_the_matrix_and_keeps_text_as_text(cli):
     write("texts/a.conllu", "# newdoc id = [b]\x1b[2J\n" + conllu("boat [/i]", "[/i]", "tide boat"))
     printed = cli("grid", write("spec.toml", CONLLU_SPEC)).stdout
