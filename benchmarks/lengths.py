@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 
 from benchmarks.common import start
 from coherence_eval import Log, load_model, score
+from coherence_eval_plugins.neural.pretrained import quickest_precision
 from coherence_eval_plugins.readers.table import TableReader
 
 TEXTS, SIZES = 60, (2, 3, 5, 7)
@@ -14,7 +15,7 @@ TEXTS, SIZES = 60, (2, 3, 5, 7)
 
 def main() -> None:
     documents = [each for each in TableReader(path=start()).read(Log()) if len(each) >= max(SIZES)]
-    model = load_model("default", {"scorer.precision": "bfloat16"})
+    model = load_model("default", {"scorer.precision": quickest_precision()})
     for size in SIZES:
         texts = ["\n".join(s.text for s in each.sentences[:size]) for each in documents[:TEXTS]]
         scores = [each.score for each in score(texts, model=model, sentences="lines")]

@@ -16,6 +16,7 @@ import tomli_w
 import coherence_eval
 from benchmarks.common import WINDOW, hold_to_one_core, measure
 from benchmarks.scoring_time import first_texts, time_scoring
+from coherence_eval_plugins.neural.pretrained import quickest_precision
 
 LEARNERS = {
     **{
@@ -53,10 +54,10 @@ def train(name: str, data: Path, folder: Path) -> Source:
 
 
 def figures(sources: dict[str, Source], corpus: Any, tasks: Any) -> dict[Any, Any]:
-    """The pretrained models run in bfloat16, which halves the hours. Their speed is float32's."""
+    """The pretrained models run in bfloat16 where it is faster. Their speed is float32's."""
     models = {}
     for key, (model, own) in sources.items():
-        halved = {"scorer.precision": "bfloat16"} if model in NEURAL else {}
+        halved = {"scorer.precision": quickest_precision()} if model in NEURAL else {}
         models[key] = {"scorer": {"name": "trained", "model": model, "overrides": own | halved}}
     results = coherence_eval.run({"corpus": corpus, "models": models, "tasks": tasks})
     found = {(s.model, s.task, s.metric, *s.slice.values()): s for s in results.scores}

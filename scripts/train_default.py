@@ -25,6 +25,7 @@ from coherence_eval.scoring.texts import as_document
 from coherence_eval.work.workers import Workers, open_workers
 from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
 from coherence_eval_plugins.neural.lessons import reorder
+from coherence_eval_plugins.neural.pretrained import quickest_precision
 from coherence_eval_plugins.perturbations.connectives import ConnectiveSwap
 from coherence_eval_plugins.perturbations.entities import EntitySwap
 from coherence_eval_plugins.perturbations.sentences import Deletion, Intrusion, Repetition
@@ -35,7 +36,7 @@ from coherence_eval_plugins.readers.text import TextReader
 from coherence_eval_plugins.scorers.blend import Blend, Signals
 from coherence_eval_plugins.scorers.encoder import Encoder
 
-BASE, SEED, PRECISION = "albert/albert-base-v2", 0, "bfloat16"
+BASE, SEED, PRECISION = "albert/albert-base-v2", 0, quickest_precision()
 # One that stands twice is drawn twice as often.
 PERTURBATIONS = (
     *(Intrusion(), Intrusion(), Deletion(), Repetition(), ConnectiveSwap(), ConnectiveSwap()),

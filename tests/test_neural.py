@@ -17,7 +17,7 @@ from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.neural import tuner
 from coherence_eval_plugins.neural.adapters import Adapter
 from coherence_eval_plugins.neural.lessons import lessons
-from coherence_eval_plugins.neural.pretrained import load_network
+from coherence_eval_plugins.neural.pretrained import in_precision, load_network, quickest_precision
 from coherence_eval_plugins.neural.spacing import tidy
 from coherence_eval_plugins.neural.windows import cut_steps, cut_windows
 from coherence_eval_plugins.perturbations.sentences import Repetition
@@ -128,6 +128,23 @@ def test_the_end_of_a_long_sentence_still_counts(tiny, scorer, model, precision)
     assert scores[0] != scores[1]
 
 
+@pytest.mark.parametrize(
+    ("capabilities", "quickest"),
+    [
+        ({"avx2": True, "avx512_bf16": False, "amx_bf16": False}, "float32"),
+        ({"avx2": True, "avx512_bf16": True, "amx_bf16": False}, "bfloat16"),
+        ({"neon": True, "bf16": True}, "bfloat16"),
+    ],
+)
+def test_bfloat16_warns_where_the_processor_lacks_it(monkeypatch, caplog, capabilities, quickest):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    assert quickest_precision() == quickest
+    in_precision(torch.nn.Linear(1, 1), "cpu", "float32")
+    assert not caplog.text
+    assert in_precision(torch.nn.Linear(1, 1), "cpu", "bfloat16").weight.dtype == torch.bfloat16
+    assert ("finds no bfloat16" in caplog.text) == (quickest == "float32")
+
+
 @pytest.mark.parametrize("scorer", [LanguageModel, EmbeddingCosine])
 @pytest.mark.parametrize("harm", ["code", "pickle"])
 def test_no_code_and_no_pickle_is_loaded(tiny, scorer, harm):
@@ -225,6 +242,11 @@ def test_the_default_agrees_with_summevals_experts(summeval):
     }
     own = spec(corpus, {"m": {"preset": "default"}}) | {"tasks": {"ratings": {"group": "doc_id"}}}
     assert coherence_eval.run(own).scores[0].low > 0
+
+
+def test_the_defaults_two_networks_warn_once(cli):
+    printed = cli("score", write("a.txt", " ".join(STORY[:2])), "--set", "scorer.precision=int8")
+    assert printed.stderr.count("int8 ruins") == 1
 
 
 def test_neither_a_batch_nor_spacing_changes_the_encoders_score():

@@ -55,6 +55,13 @@ def print_skipped(skipped: list[Skipped]) -> None:
 
 
 class WarningHandler(logging.Handler):
+    def __init__(self, level: int) -> None:
+        super().__init__(level)
+        self._last: str | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
-        label = click.style("Warning:", fg="yellow")
-        click.echo(f"{label} {printable(record.getMessage())}", err=True)
+        # Each network of a blend has the same to say.
+        if (message := record.getMessage()) != self._last:
+            label = click.style("Warning:", fg="yellow")
+            click.echo(f"{label} {printable(message)}", err=True)
+        self._last = message

@@ -116,9 +116,22 @@ def revision_of(name: str) -> str:
     return f"local, changed at {max(times)}" if times else "unknown"
 
 
+def quickest_precision() -> Precision:
+    """A processor without bfloat16 emulates it, many times slower than float32."""
+    import torch
+
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    has_it = any(value for name, value in capabilities.items() if name.endswith("bf16"))
+    return "bfloat16" if has_it else "float32"
+
+
 def in_precision(network: Any, device: str, precision: Precision) -> Any:
     import torch
 
+    if (device, precision) == ("cpu", "bfloat16") and quickest_precision() != precision:
+        logging.getLogger("coherence_eval").warning(
+            "torch finds no bfloat16 in this processor, so float32 may be many times faster"
+        )
     if precision != "int8":
         return network.to(device, getattr(torch, precision))
     logging.getLogger("coherence_eval").warning(

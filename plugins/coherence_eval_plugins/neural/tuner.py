@@ -21,7 +21,7 @@ from coherence_eval import Curriculum, Epoch, Seen, TrainingError, track, write_
 from coherence_eval_plugins.neural.adapters import mark_of, save_adapter
 from coherence_eval_plugins.neural.encoding import as_row, load_encoder, step_logits
 from coherence_eval_plugins.neural.lessons import Lesson, lessons
-from coherence_eval_plugins.neural.pretrained import Precision
+from coherence_eval_plugins.neural.pretrained import Precision, in_precision
 from coherence_eval_plugins.neural.schedule import Tuning
 from coherence_eval_plugins.neural.token_reader import padded, padded_width, tokenize
 from coherence_eval_plugins.neural.windows import Tokens, cut_steps
@@ -79,7 +79,7 @@ class Tuner:
             lora_alpha=2 * self._tuning.rank,
             target_modules=_upper_layers(network, self._tuning.frozen_share),
         )
-        network.to(self._device, torch.bfloat16 if self._halved else torch.float32)
+        in_precision(network, self._device, "bfloat16" if self._halved else "float32")
         # Few examples are seen twice, so dropout would only cost time.
         self._network: Any = get_peft_model(network, config).eval()
         self._weights = [each for each in self._network.parameters() if each.requires_grad]

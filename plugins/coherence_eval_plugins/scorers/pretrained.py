@@ -24,8 +24,8 @@ class PretrainedScorer(Scorer):
     device: str = Field(default="cpu", description="Where torch runs it, such as 'cuda'.")
     precision: Precision = Field(
         default="float32",
-        description="'bfloat16' is faster on processors that have it, and moves scores a little. "
-        "'int8' is for the CPU, and ruins the default's scores.",
+        description="'bfloat16' moves scores a little. It is faster on processors that have it, "
+        "and far slower on others. 'int8' is for the CPU, and ruins the default's scores.",
     )
 
     @abstractmethod
