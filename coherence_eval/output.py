@@ -1,6 +1,7 @@
 """Writing files so that none is ever seen half-written."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,13 +26,24 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def write_parts(path: Path, parts: Iterable[str | bytes]) -> None:
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
-            draft = Path(scratch, path.name)
-            with draft.open("wb") as file:
-                file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        if path.exists() and not path.is_file():  # A rename would destroy a pipe or a device.
+            with path.open("wb") as stream:
+                stream.writelines(encoded)
+        else:
+            _replace(Path(os.path.realpath(path)), encoded)
     except OSError as error:
         raise ResultsError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, parts: Iterable[bytes]) -> None:
+    with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+        draft = Path(scratch, path.name)
+        with draft.open("wb") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)

@@ -60,7 +60,7 @@ def score(
     Scores are kept in the cache, so the same command goes on where a stopped one was.
     """
     documents = files.read(log)
-    if out and out.resolve() in (Path(each).resolve() for each in files.paths):
+    if out and out.is_file() and files.include(out):
         raise ResultsError(f"{out} is one of the inputs; choose another --out")
     with open_workers(**work) as workers:
         trained = load_model(model, overrides)
@@ -70,7 +70,8 @@ def score(
             scores if sys.stdout.isatty() and not out else track(scores, "Scoring")
         )
         if out:
-            prepare_folder(out.parent)
+            if not out.exists():
+                prepare_folder(out.parent)
             write_parts(out, parts)
         else:
             for part in parts:

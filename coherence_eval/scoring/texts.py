@@ -95,6 +95,14 @@ class Files:
             for document in _not_none(reader.read(log), path)
         )
 
+    def include(self, file: Path) -> bool:
+        """Say whether it is named, or is of a kind that would be read from a named folder."""
+        own, suffix = file.resolve(), file.suffix.lower()
+        named = [Path(each).resolve() for each in self.paths]
+        reads_tables = self.text_field is not None or self.id_field is not None
+        is_read = suffix in _TABLES if reads_tables else suffix not in (*_TABLES, ".html")
+        return own in named or (is_read and any(map(own.is_relative_to, named)))
+
     def _reader(self, catalog: Catalog, path: str) -> Reader:
         options = {"path": path, "sentences": self.sentences, "encoding": self.encoding}
         fields = {"text_field": self.text_field, "id_field": self.id_field}
