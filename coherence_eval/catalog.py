@@ -134,8 +134,12 @@ class Catalog:
         hint = suggest(name, (offer.name for offer in self.offers(kind)))
         if other_kinds:
             hint = f"that name belongs under the key {other_kinds[0]!r}"
-        causes = "".join(f" (note that {cause})" for cause in self.broken + self._plugin_clashes)
-        raise PluginError(f"there is no {noun} {name!r}; {hint}{causes}")
+        raise PluginError(f"there is no {noun} {name!r}; {hint}{self.troubles}")
+
+    @property
+    def troubles(self) -> str:
+        """The end of a message about a missing name: the plugins that might have offered it."""
+        return "".join(f" (note that {cause})" for cause in self.broken + self._plugin_clashes)
 
     def versions(self, components: Iterable[Component]) -> Mapping[str, str]:
         """Return the versions of the packages behind these components."""

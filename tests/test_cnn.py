@@ -246,7 +246,7 @@ def count_epochs(monkeypatch):
 )
 def test_a_checkpoint_serves_only_the_same_training(change, trains, monkeypatch):
     coherence_eval.run(small_spec(epochs=2))
-    shutil.rmtree("cache/work")  # Or the finished task would answer, and no checkpoint be read.
+    shutil.rmtree("cache/coh-eval-work")  # Or the finished task would answer, not the checkpoint.
     epochs = count_epochs(monkeypatch)
     coherence_eval.run(small_spec(epochs=2), overrides=change)
     assert len(epochs) == 2 * trains
@@ -256,7 +256,7 @@ def test_a_damaged_checkpoint_is_trained_again(caplog):
     first = coherence_eval.run(small_spec(epochs=2))
     (path,) = Path("cache").glob("*/*.npz")
     path.write_bytes(path.read_bytes()[:500])
-    shutil.rmtree("cache/work")
+    shutil.rmtree("cache/coh-eval-work")
     assert coherence_eval.run(small_spec(epochs=2)) == first
     assert "is damaged" in caplog.text
 

@@ -113,10 +113,10 @@ def test_a_repeated_run_does_no_work_and_a_changed_one_does(expected, cli):
         path = str(write("words.txt", words))
         coherence_eval.run("spec.toml", overrides={"models.slow.scorer.words": path})
         assert calls() == 48
-    write("cache/mine.txt", "not the cache's")
+    write("cache/checkpoints/mine.txt", "not the cache's")
     assert " kB" in cli("cache").stdout
     cli("cache", "--clear")
-    assert [each.name for each in Path("cache").iterdir()] == ["mine.txt"]
+    assert [each.name for each in Path("cache").rglob("*")] == ["checkpoints", "mine.txt"]
 
 
 def test_annotations_are_kept_with_what_they_left_out(site):
@@ -148,6 +148,16 @@ def test_an_edited_plugin_gets_no_stale_result(site, expected):
     assert run()[1].scores != expected.scores
 
 
+def test_an_edited_constant_beside_a_plugin_gets_no_stale_result(site):
+    (module,) = site.glob("*.py")
+    lazy = "from acme_settings import SIGN; return SIGN *"
+    write(module, module.read_text().replace("return 1 *", lazy))
+    write(site / "acme_settings.py", "SIGN = 1")
+    before = run()[1].scores
+    write(site / "acme_settings.py", "SIGN = -1")
+    assert run()[1].scores != before
+
+
 @pytest.mark.parametrize("harm", ["cut", "pickle", "database"])
 def test_a_damaged_cache_is_computed_again(expected, harm):
     class Bomb:
@@ -160,13 +170,17 @@ def test_a_damaged_cache_is_computed_again(expected, harm):
         "pickle": ("mode = 4, filename = NULL, value = ?", (pickle.dumps(Bomb()),)),
     }
     if harm == "database":
-        write("cache/work/cache.db", "not a database" * 100)
+        write("cache/coh-eval-work/cache.db", "not a database" * 100)
     else:
-        with closing(sqlite3.connect("cache/work/cache.db")) as database, database:
+        with closing(sqlite3.connect("cache/coh-eval-work/cache.db")) as database, database:
             database.execute(f"UPDATE Cache SET {change[harm][0]}", change[harm][1])
     assert coherence_eval.run("spec.toml") == expected
     assert calls() == 96
     assert not Path("exploded").exists()
+    coherence_eval.run("spec.toml")
+    calls()
+    assert coherence_eval.run("spec.toml") == expected
+    assert calls() == 0
 
 
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
@@ -234,6 +248,8 @@ def test_a_plugin_for_another_interface_says_so(install_plugin, cli):
     code = "@hookimpl\ndef coh_eval_interface(): return 2\n@hookimpl\ndef coh_eval_later(): pass"
     install_plugin("acme", code)
     assert "made for version 2 of the plugin interface" in cli("plugins").stdout
+    refused = cli("score", write("a.txt", "One. Two."), "--model", "own", status=2).stderr
+    assert "made for version 2" in refused
 
 
 def score_command(*flags):

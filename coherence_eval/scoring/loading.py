@@ -57,7 +57,8 @@ def _load(name: str | None, path: Path, changed_at: int | None, changes: str) ->
             untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
             return _build(Source(name, overrides), untrained, catalog)
     if changed_at is None:
-        hint = f"; {suggest(name, shipped)}" if name else ""
+        known = [*shipped, *(offer.name for offer in catalog.offers(Scorer.kind))]
+        hint = f"; {suggest(name, known)}{catalog.troubles}" if name else ""
         raise ModelError(f"there is no model and no file {name or str(path)!r}{hint}")
     return _build(Source(path, overrides), ModelFile.load(path), catalog)
 

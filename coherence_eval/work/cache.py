@@ -26,14 +26,18 @@ def cache_folder() -> Path:
     return Path(os.environ.get("COH_EVAL_CACHE") or user_cache_path("coh-eval")).absolute()
 
 
+def _part_folder(part: str) -> Path:
+    """$COH_EVAL_CACHE may name a folder that holds the user's own `work` or `checkpoints`."""
+    return cache_folder() / f"coh-eval-{part}"
+
+
 def part_size(part: str) -> int:
-    files = (each for each in (cache_folder() / part).rglob("*") if each.is_file())
+    files = (each for each in _part_folder(part).rglob("*") if each.is_file())
     return sum(file.stat().st_size for file in files)
 
 
 def clear_cache() -> None:
-    """Only our own folders go, as $COH_EVAL_CACHE may name one that holds more."""
-    for folder in (cache_folder() / part for part in PARTS):
+    for folder in map(_part_folder, PARTS):
         try:
             if folder.exists():
                 shutil.rmtree(folder)
@@ -88,17 +92,21 @@ class Cache:
         except _FAILURES as error:
             self.close()
             self._store = None
+            advice = "`coh-eval cache --clear` empties it, and $COH_EVAL_CACHE moves it"
+            # Its subclasses mean a lock or a full disk, and it alone means a damaged file.
+            if type(error) is sqlite3.DatabaseError and self._folder:
+                shutil.rmtree(self._folder, ignore_errors=True)
+                advice = "the next run starts a new one"
             logger.warning(
-                "the cache in %s cannot be used (%s), so this run keeps nothing more; "
-                "`coh-eval cache --clear` empties it, and $COH_EVAL_CACHE moves it",
-                *(self._folder, error),
+                "the cache in %s cannot be used (%s), so this run keeps nothing more; %s",
+                *(self._folder, error, advice),
             )
 
 
 @contextmanager
 def open_cache(*, lasting: bool) -> Iterator[tuple[Cache, Path]]:
     """Yield the cache and the folder of checkpoints. If not `lasting`, only this run has them."""
-    work, checkpoints = (cache_folder() / part for part in PARTS)
+    work, checkpoints = map(_part_folder, PARTS)
     cache = Cache(work if lasting else None)
     try:
         with TemporaryDirectory(prefix="coh-eval-") as scratch:

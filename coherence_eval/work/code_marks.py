@@ -1,16 +1,18 @@
 """Marks that change when a plugin is edited, even if its version does not."""
 
+import ast
 import hashlib
 import sys
-import sysconfig
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
-from types import FunctionType, ModuleType
 from weakref import WeakKeyDictionary
 
-_SITES = [Path(sysconfig.get_path(name)) for name in ("purelib", "platlib")]
+_SITES = {path for path in map(Path, sys.path) if path.name in ("site-packages", "dist-packages")}
 _CORE = __name__.partition(".")[0]
+_OURS = {_CORE, f"{_CORE}_plugins", f"{_CORE}_tasks"}
 
 # Taken when a class is first seen, as its file may be edited while the old code runs.
 _marks: WeakKeyDictionary[type, str] = WeakKeyDictionary()
@@ -24,7 +26,7 @@ def code_mark(component: type) -> str:
 def take_marks(components: Iterable[type]) -> None:
     by_packages: dict[frozenset[str], str] = {}
     for component in (each for each in components if each not in _marks):
-        own = frozenset({_package(component), _CORE})
+        own = frozenset({component.__module__.partition(".")[0], _CORE})
         if own not in by_packages:
             places = sorted(path for name in _with_helpers(own) for path in _places(name))
             by_packages[own] = files_mark(*places) + _libraries_mark()
@@ -47,7 +49,7 @@ def files_mark(*paths: Path) -> str:
 
 def _libraries_mark() -> str:
     """A library's folder of metadata has its version in its name."""
-    names = sorted(each.name for site in set(_SITES) for each in site.glob("*.dist-info"))
+    names = sorted(each.name for site in _SITES for each in site.glob("*.dist-info"))
     return hashlib.sha256(ascii(names).encode()).hexdigest()
 
 
@@ -63,19 +65,24 @@ def _with_helpers(packages: Iterable[str]) -> set[str]:
 
 
 def _imports(package: str) -> Iterator[str]:
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] == package:
-            for value in list(getattr(module, "__dict__", {}).values()):
-                if isinstance(value, ModuleType | FunctionType | type):
-                    yield _package(value)
-
-
-def _package(value: ModuleType | FunctionType | type) -> str:
-    name = value.__name__ if isinstance(value, ModuleType) else value.__module__
-    return str(name).partition(".")[0]
+    """Read the source: an imported constant does not show where it came from."""
+    for place in _places(package) if package not in _OURS else ():
+        for file in place.rglob("*.py") if place.is_dir() else [place]:
+            with (
+                suppress(OSError, SyntaxError, ValueError),
+                warnings.catch_warnings(action="ignore"),
+            ):
+                for node in ast.walk(ast.parse(file.read_bytes())):
+                    if isinstance(node, ast.Import):
+                        yield from (each.name.partition(".")[0] for each in node.names)
+                    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                        yield node.module.partition(".")[0]
 
 
 def _places(package: str) -> list[Path]:
-    module = sys.modules.get(package)
-    places = getattr(module, "__path__", None) or [getattr(module, "__file__", None)]
+    places: Iterable[str | None] = ()
+    if module := sys.modules.get(package):
+        places = getattr(module, "__path__", None) or [getattr(module, "__file__", None)]
+    elif spec := find_spec(package):
+        places = spec.submodule_search_locations or [spec.origin]
     return [Path(each) for each in places if each]
