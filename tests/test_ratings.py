@@ -86,7 +86,7 @@ def test_a_model_is_no_better_than_itself():
 
 def test_bad_ratings_short_texts_and_flat_groups_are_counted():
     rows = rated_rows()
-    odd = [rows[0] | {"coherence": each} for each in (None, "", "good", True, "NaN", "1,000")]
+    odd = [rows[0] | {"coherence": each} for each in (None, "", "good", True, "NaN", "1,2,3")]
     flat = [row | {"doc": "flat", "coherence": 2} for row in rows[:3]]
     results = run([*rows, *odd, *flat, rows[0] | {"text": "One."}], group="doc")
     assert skipped(results) == {
@@ -95,6 +95,31 @@ def test_bad_ratings_short_texts_and_flat_groups_are_counted():
         ("group", "its ratings or overlap's scores are all equal"): 1,
     }
     assert figure(results).value == figure(run(group="doc")).value
+
+
+@pytest.mark.parametrize("lowest", ["1", "1,5", "0,667"])
+def test_a_decimal_comma_may_have_three_places(lowest):
+    first, *rest = rated_rows()
+    commas = [first | {"coherence": lowest}]
+    commas += [row | {"coherence": f"{row['coherence']},667"} for row in rest]
+    points = [row | {"coherence": row["coherence"].replace(",", ".")} for row in commas]
+    assert run(commas).outcomes == run(points).outcomes
+
+
+@pytest.mark.parametrize("other", [3.5, 950])
+def test_a_comma_that_may_part_thousands_is_refused(other):
+    first, *rest = rated_rows()
+    with pytest.raises(CorpusError, match=f"has 1,200 beside {other}"):
+        run([first | {"coherence": "1,200"}, first | {"coherence": other}, *rest])
+
+
+def test_ties_and_few_groups_get_a_warning():
+    rows = rated_rows()
+    tied = [rows[0] | {"doc": "tied", "coherence": rating} for rating in (1, 2)]
+    assert "ranks no texts" not in str(run(group="doc").warnings)
+    warnings = str(run([*rows, *tied], group="doc").warnings)
+    assert "overlap ranks no texts in 1 of the groups" in warnings
+    assert "with only 5 groups" in warnings
 
 
 def test_labels_that_differ_in_case_alone_get_a_warning():

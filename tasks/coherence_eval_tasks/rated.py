@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from coherence_eval import CorpusError, Document, Log, suggest
 
-# With three digits after it, a comma may as well part thousands.
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?\d+,(?!\d{3}$)\d+|0,\d+", re.I)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?\d+,\d+", re.I)
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ def rated_texts(
     for option, column in (("field", field), ("group", group), ("system", system)):
         if column and not has_column(documents, column):
             raise _no_such_column(documents, option, column)
+    _check_commas(documents, field)
     rated = []
     for document in documents:
         if document.id.startswith(f"{document.source}#"):
@@ -93,8 +94,26 @@ def _spelling(cells: Mapping[str, Any], column: str) -> str | None:
     return alike[0] if alike else None
 
 
+def _check_commas(documents: Sequence[Document], field: str) -> None:
+    """4,667 is a decimal, unless the rest of its column makes thousands likely."""
+    cells = (_plain(cell) for each in documents for cell in _cells(each.fields, field))
+    numbers = list(filter(_NUMBER.fullmatch, cells))
+    unclear = next(filter(_MAY_BE_THOUSANDS.fullmatch, numbers), None)
+    clear = [each for each in numbers if not _MAY_BE_THOUSANDS.fullmatch(each)]
+    if unclear and not any("," in each for each in clear):
+        for other in (each for each in clear if "." in each or abs(float(each)) >= 100):
+            raise CorpusError(
+                f"the column {field!r} has {unclear} beside {other}, so its comma may part "
+                "decimals or thousands; write the ratings without commas"
+            )
+
+
+def _plain(value: object) -> str:
+    return normalize("NFKC", str(value)).strip().replace("\N{MINUS SIGN}", "-")
+
+
 def _number(value: object) -> float | None:
-    text = normalize("NFKC", str(value)).strip().replace("\N{MINUS SIGN}", "-")
+    text = _plain(value)
     number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     return number if math.isfinite(number) else None
 

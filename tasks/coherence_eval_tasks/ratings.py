@@ -1,5 +1,6 @@
 """The `ratings` task."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -32,6 +33,7 @@ from coherence_eval_tasks.split_task import BaselineTask
 from coherence_eval_tasks.splits import Split, cross_validation
 
 _MOST_POINTS = 2000
+_FEWEST_TO_RESAMPLE = 10
 _USUAL_SYSTEM = "system"
 
 
@@ -81,12 +83,15 @@ class Ratings(BaselineTask):
         texts = self._rated(experiment.documents, experiment.log)
         splits = self._splits(texts, experiment.seed)
         folds = {row: split.fold for split in splits for row in split.test}
+        if (groups := len({each.group for each in texts})) < _FEWEST_TO_RESAMPLE:
+            what = "groups" if self.group else "rated texts"
+            experiment.log.warn(f"with only {groups} {what}, the intervals are too narrow to trust")
         levels: dict[str, list[Level]] = {}
         for model in experiment.models:
             about: dict[str, Any] = {"task": experiment.key, "model": model}
             scores = self._scores(texts, splits, model, experiment)
             levels[model] = self._levels(texts, scores, model, experiment)
-            yield from _figures(levels[model], len({each.group for each in texts}), about)
+            yield from _figures(levels[model], groups, about)
             rows = np.flatnonzero(np.isfinite(scores)).tolist()
             for row in rows:
                 text = texts[row]
@@ -150,6 +155,11 @@ class Ratings(BaselineTask):
             levels = [within, levels[0]._replace(part={"level": "overall"})]
             for name in undefined:
                 experiment.log.skip("group", f"its ratings or {model}'s scores are all equal", name)
+            if tied := _varied_groups(texts).intersection(undefined):
+                experiment.log.warn(
+                    f"{model} ranks no texts in {len(tied):,} of the groups that people did rank; "
+                    "its mean leaves those out, so compare it with other models' with care"
+                )
         return [*levels, *agreement.by_system()]
 
     def _scatter(self, ratings: list[float], scores: list[float], about: dict[str, Any]) -> Plot:
@@ -186,6 +196,11 @@ class Ratings(BaselineTask):
                 rows=[[model, *map(row.get, columns)] for model, row in rows.items()],
                 decimals=3,
             )
+
+
+def _varied_groups(texts: Sequence[Rated]) -> set[str]:
+    ratings = Counter(group for group, _ in {(each.group, each.rating) for each in texts})
+    return {group for group, count in ratings.items() if count > 1}
 
 
 def _encode(texts: Sequence[Rated], model: str, experiment: Experiment) -> list[Any]:
