@@ -33,6 +33,7 @@ EDITS = st.lists(
     min_size=1,
     max_size=3,
 )
+# Setting it also draws new edits. Without it, a commit passes or fails the same way each time.
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "100"))
 
 
@@ -42,7 +43,11 @@ def fuzz(files, read):
     read()
 
     @settings(
-        max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=EXAMPLES,
+        derandomize="FUZZ_EXAMPLES" not in os.environ,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
     )
     @given(EDITS)
     def survives(edits):

@@ -18,7 +18,7 @@ def span_faults(spans: Iterable[Span | Mention], document: Document) -> Iterator
 
 def layer_faults(document: Document) -> Iterator[str]:
     for row, sentence in enumerate(document.sentences):
-        if not sentence.words:
+        if not (sentence.words or document.grid):  # A ready grid's words are its entities.
             yield f"sentence {row} has no word"
         if any(not -1 <= head < len(sentence.words) for head in sentence.heads or ()):
             yield f"a dependency of sentence {row} leads out of it"
