@@ -27,11 +27,10 @@ def warn_of_languages(
     for language, names in names_for.items():
         foreign = [document for document in documents if _is_not_in(language, document)]
         if foreign:
-            which = (
-                f"{len(foreign):,} of {len(documents):,} documents, such as {foreign[0].id}, seem"
-            )
+            first = foreign[0].id
+            which = f"{len(foreign):,} of {len(documents):,} documents, such as {first}, seem"
             log.warn(
-                f"{which if len(documents) > 1 else foreign[0].id + ' seems'} to be in another "
+                f"{which if len(documents) > 1 else f'the text {first} seems'} to be in another "
                 f"language than {'English' if language == 'en' else language}, which these "
                 f"components are made for: {', '.join(sorted(names))}"
             )

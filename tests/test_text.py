@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from coherence_eval import CorpusError, Document
+from coherence_eval.characters import word_offsets
 from coherence_eval_plugins.readers.barzilay_lapata import BarzilayLapataReader
 from coherence_eval_plugins.readers.table import TableReader
 from coherence_eval_plugins.readers.text import TextReader
@@ -77,6 +78,11 @@ def test_a_folder_gives_ids_and_splits_and_counts_what_is_no_text():
     [
         ("t.csv", 'key,text\nx,"It rained, hard.\nWe left."\ny,\n'),
         ("t.csv", "\ufeffMy texts\r\nKey;Text\r\nx;It rained, hard. We left.\r\n;\r\ny;\r\n"),
+        ("t.csv", "Keys, text, more\nkey;text\nx;It rained, hard. We left.\ny;\n"),
+        ("t.csv", 'Text,\nkey,text\nx,"It rained, hard. We left."\ny,\n'),
+        ("t.csv", "Text\nkey;text\nx;It rained, hard. We left.\ny;\n"),
+        ("t.csv", 'key,kind,text\nx,text,"It rained, hard. We left.",\ny,text\n'),
+        ("t.csv", 'key,text\nx,"It rained, hard.\n\n* * *\n\nWe left."\ny,---\n'),
         ("t.tsv", "key\ttext\nx\tIt rained, hard. We left.\ny\n"),
         (
             "t.jsonl",
@@ -102,11 +108,22 @@ def test_tables_as_people_save_them(name, content):
         ("t.jsonl", '{"text": 3}', "not a string"),
         ("t.csv", 'text\n"Hi\nthere\n', "line 2.*not closed"),
         ("t.csv", "id,text\n1,Hi, there\n", "line 2.*in quotes"),
+        ("t.csv", "id,text,rating\n1,Hi, there,\n", "line 2.*in quotes"),
+        ("t.csv", "My export\nid,body\n1,Hi\n", "no column 'text'.*'id', 'body'"),
+        pytest.param("t.csv", "text\nHi. " + "Go " * 5001, "line 2.*5,000 words", id="long"),
     ],
 )
 def test_a_faulty_table_says_where(name, content, words):
     with pytest.raises(CorpusError, match=words):
         read(TableReader(path=write(name, content)))
+
+
+def test_a_scene_break_is_no_sentence_and_moves_no_word():
+    text = "It rained.\n\n* * *\n\nWe left."
+    (document,), skipped = read(TextReader(path=write("a.txt", text)))
+    assert skipped == {("paragraph", "it has no letter or digit"): 1}
+    offsets = word_offsets(document.sentences, document.raw)
+    assert [text[own[0][0] : own[-1][1]] for own in offsets] == ["It rained.", "We left."]
 
 
 def test_given_shuffles_become_orders_where_they_can():

@@ -15,6 +15,7 @@ from coherence_eval_plugins.readers.segmentation import segment
 MAX_CHARACTERS = 2_000_000
 MAX_WORDS_IN_A_SENTENCE = 5_000
 
+_PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _ITEM = re.compile(r"(?:[-*•]|#{1,6}|\d{1,2}[.)]) +[A-Z*]")
 _HEADING = re.compile(r"#{1,6} ")
 _ENDED = re.compile(r"[.!?…:][\"'”’)\]]*$")  # noqa: RUF001
@@ -39,8 +40,9 @@ class ProseReader(Reader):
         raw = blank_header(text)
         if raw.split() != text.split():
             log.skip("header", "it is a corpus's, and no part of the text", name)
+        if prose := self.sentences == "prose":
+            raw = _PARAGRAPH.sub(lambda found: _blank_if_wordless(found[0], name, log), raw)
         lines = [" ".join(line.split()) for line in raw.split("\n")]
-        prose = self.sentences == "prose"
         sentences = split_lines(_unwrap(lines) if prose else lines, self.language, name, prose)
         return Document(name, sentences, language=self.language, raw=raw)
 
@@ -64,6 +66,14 @@ def split_lines(
             "if it lacks punctuation, put each sentence on a line and set `sentences` to lines"
         )
     return sentences
+
+
+def _blank_if_wordless(paragraph: str, name: str, log: Log) -> str:
+    """A rule or a scene break, such as * * *, is no sentence. Blanks keep the words' offsets."""
+    if any(map(str.isalnum, paragraph)):
+        return paragraph
+    log.skip("paragraph", "it has no letter or digit", name)
+    return re.sub(r"\S", " ", paragraph)
 
 
 def _unwrap(lines: list[str]) -> list[str]:

@@ -59,9 +59,12 @@ class TableReader(ProseReader):
                 if self.id_field is not None:
                     name = _as_id(_cell(row, self.id_field, "id_field", path), row, path)
                 text = _as_text(_cell(row, self.text_field, "text_field", path), row, path)
-                document = self.document(
-                    name, html.unescape(text) if self.html_escaped else text, log
-                )
+                try:
+                    document = self.document(
+                        name, html.unescape(text) if self.html_escaped else text, log
+                    )
+                except CorpusError as error:
+                    raise fault(path, row.line, f"the text {error}") from None
                 texts = find_column(row.cells, self.text_field)
                 yield replace(
                     document, fields={k: v for k, v in row.cells.items() if k not in texts}

@@ -2,8 +2,9 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -21,8 +22,20 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
+class _Reading(NamedTuple):
+    """A line as a header, with so many lines `above` it."""
+
+    above: int
+    delimiter: str
+    names: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(name.strip()) for name in self.names)
+
+
 def read_rows(file: TextIO, path: Path, column: str, log: Log) -> Iterator[Row]:
-    """Yield the rows. A CSV file's header is the first line that names `column`."""
+    """Yield the rows. A CSV file's header is the first line, but a title, to name `column`."""
     lines = _lines(file, path)
     first = list(islice(lines, _LINES_ABOVE_A_HEADER + 1))
     opening = "".join(first).lstrip()
@@ -30,7 +43,7 @@ def read_rows(file: TextIO, path: Path, column: str, log: Log) -> Iterator[Row]:
     if "json" in suffix or (opening.startswith("{") and suffix not in (".csv", ".tsv")):
         yield from _json_rows(chain(first, lines), path)
     elif opening:
-        above, delimiter = _find_header(first, path, column)
+        above, delimiter, _ = _find_header(first, path, column)
         for number in (number for number in range(above) if first[number].strip(",;\t\n ")):
             log.skip("line", "above the header", f"{path.name}:{number + 1}")
         yield from _csv_rows(chain(first[above:], lines), path, above, delimiter)
@@ -72,20 +85,41 @@ def _json_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
         yield Row(number, cells)
 
 
-def _find_header(lines: list[str], path: Path, column: str) -> tuple[int, str]:
-    """Return the number of lines above the header, and its delimiter."""
+def _find_header(lines: list[str], path: Path, column: str) -> _Reading:
     delimiters = _DELIMITERS[::-1] if path.suffix.lower() == ".tsv" else _DELIMITERS
     readings = [
-        (number, delimiter, next(csv.reader([line[:100_000]], delimiter=delimiter), []))
+        _Reading(number, delimiter, _split(line, delimiter))
         for number, line in enumerate(lines)
         for delimiter in delimiters
     ]
-    for number, delimiter, names in readings:
-        if find_column(names, column):
-            return number, delimiter
-    filled = [each for each in readings if any(map(str.strip, each[2]))] or readings
-    names = max((names for number, _, names in filled if number == filled[0][0]), key=len)
-    raise no_such_column(shown_name(path), column, names, "text_field")
+    if not (naming := [each for each in readings if find_column(each.names, column)]):
+        raise no_such_column(shown_name(path), column, _likely_names(readings), "text_field")
+    first = naming[0]
+    return next((each for each in naming if _is_title(first, each, lines, column)), first)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[:100_000]], delimiter=delimiter), [])
+
+
+def _is_title(upper: _Reading, lower: _Reading, lines: list[str], column: str) -> bool:
+    """Both name the column. Say whether the lower is the header, and no row of the upper."""
+    if lower.above == upper.above or lower.filled < 2:
+        return False
+    as_a_row = _split(lines[lower.above], upper.delimiter)
+    if len(as_a_row) == 1:
+        return len(upper.names) > 1 or lower.delimiter != upper.delimiter
+    under = dict(zip(upper.names, as_a_row, strict=False)).get(find_column(upper.names, column)[0])
+    is_a_text = len(as_a_row) == len(upper.names) and find_column([under or ""], column)
+    return upper.filled == 1 and lower.delimiter == upper.delimiter and not is_a_text
+
+
+def _likely_names(readings: list[_Reading]) -> list[str]:
+    """Return the first line's cells or, if it is one cell above a wider table, the next line's."""
+    by_line = groupby((each for each in readings if each.filled), lambda each: each.above)
+    first, *rest = [max(own, key=lambda each: each.filled) for _, own in by_line] or readings
+    is_title = first.filled == 1 and len(rest) > 1 and 1 < rest[0].filled <= rest[1].filled
+    return (rest[0] if is_title else first).names
 
 
 def _csv_rows(lines: Iterable[str], path: Path, above: int, delimiter: str) -> Iterator[Row]:
@@ -98,7 +132,7 @@ def _csv_rows(lines: Iterable[str], path: Path, above: int, delimiter: str) -> I
             raise fault(path, start, f"two columns are called {twice[0]!r}; rename one")
         start = above + reader.line_num + 1
         for cells in reader:
-            if any(map(str.strip, cells[len(header) :])):
+            if _overflows(cells, header):
                 problem = f"{len(cells)} cells under {len(header)} columns"
                 raise fault(path, start, f"{problem}; put a text with {delimiter!r} in quotes")
             # In a table of one column, "" is an empty text and not an empty row.
@@ -110,3 +144,10 @@ def _csv_rows(lines: Iterable[str], path: Path, above: int, delimiter: str) -> I
         if "field limit" in str(error):
             problem = f"a cell is past the limit of {MAX_CHARACTERS:,} characters, or not closed"
         raise fault(path, start, problem) from None
+
+
+def _overflows(cells: list[str], header: list[str]) -> bool:
+    """Empty cells past the last column do no harm, unless a text's own comma pushed them there."""
+    spaced = [any(re.match(r" \S", cell) for cell in own[1:]) for own in (cells, header)]
+    beyond = cells[len(header) :]
+    return any(map(str.strip, beyond)) or (bool(beyond) and spaced == [True, False])

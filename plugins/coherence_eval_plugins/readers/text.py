@@ -30,7 +30,10 @@ class TextReader(ProseReader):
 
     def read(self, log: Log) -> Iterator[Document]:
         if self.path.suffix.lower() in _NOT_PLAIN_TEXT and self.path.is_file():
-            raise CorpusError(f"{self.path} is not plain text; save the text as a .txt file")
+            raise CorpusError(
+                f"{self.path} is not plain text; save the text as a .txt file, or a table of "
+                "texts as .csv or .jsonl"
+            )
         if not self.path.is_dir():
             yield self._read_file(self.path, Path(shown_name(self.path)).name, log)
             return
