@@ -99,17 +99,19 @@ class Files:
         """Say whether it is named, or is of a kind that would be read from a named folder."""
         own, suffix = file.resolve(), file.suffix.lower()
         named = [Path(each).resolve() for each in self.paths]
-        reads_tables = self.text_field is not None or self.id_field is not None
-        is_read = suffix in _TABLES if reads_tables else suffix not in (*_TABLES, ".html")
+        is_read = suffix in _TABLES if self._fields else suffix not in (*_TABLES, ".html")
         return own in named or (is_read and any(map(own.is_relative_to, named)))
+
+    @property
+    def _fields(self) -> dict[str, str]:
+        fields = {"text_field": self.text_field, "id_field": self.id_field}
+        return {key: value for key, value in fields.items() if value is not None}
 
     def _reader(self, catalog: Catalog, path: str) -> Reader:
         options = {"path": path, "sentences": self.sentences, "encoding": self.encoding}
-        fields = {"text_field": self.text_field, "id_field": self.id_field}
-        fields = {key: value for key, value in fields.items() if value is not None}
         suffix = Path(path).suffix.lower()
-        if suffix in _TABLES or (fields and suffix != ".txt"):
-            return _reader(catalog, name="table", **options, **fields)
+        if suffix in _TABLES or (self._fields and suffix != ".txt"):
+            return _reader(catalog, name="table", **options, **self._fields)
         return _reader(catalog, name="text", **options)
 
     def _id(self, path: str, reader: Reader, document: Document) -> str:

@@ -108,7 +108,7 @@ def _is_title(upper: _Reading, lower: _Reading, lines: list[str], column: str) -
         return False
     as_a_row = _split(lines[lower.above], upper.delimiter)
     if len(as_a_row) == 1:
-        return len(upper.names) > 1 or lower.delimiter != upper.delimiter
+        return True
     under = dict(zip(upper.names, as_a_row, strict=False)).get(find_column(upper.names, column)[0])
     is_a_text = len(as_a_row) == len(upper.names) and find_column([under or ""], column)
     return upper.filled == 1 and lower.delimiter == upper.delimiter and not is_a_text
@@ -148,6 +148,11 @@ def _csv_rows(lines: Iterable[str], path: Path, above: int, delimiter: str) -> I
 
 def _overflows(cells: list[str], header: list[str]) -> bool:
     """Empty cells past the last column do no harm, unless a text's own comma pushed them there."""
-    spaced = [any(re.match(r" \S", cell) for cell in own[1:]) for own in (cells, header)]
     beyond = cells[len(header) :]
-    return any(map(str.strip, beyond)) or (bool(beyond) and spaced == [True, False])
+    return bool(beyond) and (
+        any(map(str.strip, beyond)) or (_has_spaced_cell(cells) and not _has_spaced_cell(header))
+    )
+
+
+def _has_spaced_cell(cells: list[str]) -> bool:
+    return any(re.match(r" \S", cell) for cell in cells[1:])
