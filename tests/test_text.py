@@ -118,6 +118,18 @@ def test_a_faulty_table_says_where(name, content, words):
         read(TableReader(path=write(name, content)))
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id;text\n1;"It reads much.\nIt takes images, text, and sound."\n',
+        "text\nIt reads much. It takes images; text; and sound.\n",
+    ],
+)
+def test_a_text_that_lists_the_columns_name_is_no_header(content):
+    (document,), skipped = read(TableReader(path=write("t.csv", content)))
+    assert (len(document), skipped) == (2, {})
+
+
 def test_a_scene_break_is_no_sentence_and_moves_no_word():
     text = "It rained.\n\n* * *\n\nWe left."
     (document,), skipped = read(TextReader(path=write("a.txt", text)))

@@ -106,6 +106,8 @@ def _is_title(upper: _Reading, lower: _Reading, lines: list[str], column: str) -
     """Both name the column. Say whether the lower is the header, and no row of the upper."""
     if lower.above == upper.above or lower.filled < 2:
         return False
+    if find_column(lower.names, column)[0].startswith(" "):  # Prose, as in "images, text, sound".
+        return False
     as_a_row = _split(lines[lower.above], upper.delimiter)
     if len(as_a_row) == 1:
         return True
