@@ -57,8 +57,8 @@ def figures(sources: dict[str, Source], corpus: Any, tasks: Any) -> dict[Any, An
     """The pretrained models run in bfloat16 where it is faster. Their speed is float32's."""
     models = {}
     for key, (model, own) in sources.items():
-        halved = {"scorer.precision": quickest_precision()} if model in NEURAL else {}
-        models[key] = {"scorer": {"name": "trained", "model": model, "overrides": own | halved}}
+        quick = {"scorer.precision": quickest_precision()} if model in NEURAL else {}
+        models[key] = {"scorer": {"name": "trained", "model": model, "overrides": own | quick}}
     results = coherence_eval.run({"corpus": corpus, "models": models, "tasks": tasks})
     found = {(s.model, s.task, s.metric, *s.slice.values()): s for s in results.scores}
     for key, score in found.items():

@@ -66,7 +66,9 @@ def _with_helpers(packages: Iterable[str]) -> set[str]:
 
 def _imports(package: str) -> Iterator[str]:
     """Read the source: an imported constant does not show where it came from."""
-    for place in _places(package) if package not in _OURS else ():
+    if package in _OURS:
+        return
+    for place in _places(package):
         for file in place.rglob("*.py") if place.is_dir() else [place]:
             with (
                 suppress(OSError, SyntaxError, ValueError),

@@ -100,12 +100,13 @@ def _check_commas(documents: Sequence[Document], field: str) -> None:
     numbers = list(filter(_NUMBER.fullmatch, cells))
     unclear = next(filter(_MAY_BE_THOUSANDS.fullmatch, numbers), None)
     clear = [each for each in numbers if not _MAY_BE_THOUSANDS.fullmatch(each)]
-    if unclear and not any("," in each for each in clear):
-        for other in (each for each in clear if "." in each or abs(float(each)) >= 100):
-            raise CorpusError(
-                f"the column {field!r} has {unclear} beside {other}, so its comma may part "
-                "decimals or thousands; write the ratings without commas"
-            )
+    if not unclear or any("," in each for each in clear):
+        return
+    if other := next((each for each in clear if "." in each or abs(float(each)) >= 100), None):
+        raise CorpusError(
+            f"the column {field!r} has {unclear} beside {other}, so its comma may part "
+            "decimals or thousands; write the ratings without commas"
+        )
 
 
 def _plain(value: object) -> str:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from coherence_eval import CorpusError, Document, Log, PathOrStdin
 from coherence_eval_plugins.readers.files import split_in_name, visible_files
-from coherence_eval_plugins.readers.prose import MAX_CHARACTERS, ProseReader
+from coherence_eval_plugins.readers.prose import ProseReader, check_size
 from coherence_eval_plugins.readers.table_format import Row, find_column, no_such_column, read_rows
 from coherence_eval_plugins.text_files import fault, open_text, shown_name
 
@@ -107,9 +107,10 @@ def _as_id(value: object, row: Row, path: Path) -> str:
 def _as_text(value: object, row: Row, path: Path) -> str:
     if not isinstance(value, str | None):
         raise fault(path, row.line, f"the text is {type(value).__name__}, not a string")
-    if len(value or "") > MAX_CHARACTERS:
-        problem = f"the text has more than {MAX_CHARACTERS:,} characters, the limit for one text"
-        raise fault(path, row.line, f"{problem}; split it into several")
+    try:
+        check_size(value or "", "the text")
+    except CorpusError as error:
+        raise fault(path, row.line, str(error)) from None
     return _whole_characters(value or "", row, path)
 
 
