@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coherence_eval import Document, Log
-from coherence_eval.corpus import cut_windows
+from coherence_eval.running.windows import cut_windows
 from coherence_eval_plugins.readers.gum import GumReader
 
 WINDOW, FOLDS = 20, 5

@@ -4,7 +4,7 @@ import time
 from math import isclose
 
 from benchmarks.common import gum_windows, start
-from coherence_eval.grid_maker import GridMaker
+from coherence_eval.models.grid_maker import GridMaker
 from coherence_eval_plugins.extractors.stems import StemmedPos
 from coherence_eval_plugins.featurizers.ngram import Ngram
 from coherence_eval_plugins.roles.discourse import Discourse

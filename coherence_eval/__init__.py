@@ -3,35 +3,9 @@
 The names in `__all__` are the public interface. Everything in a submodule is private.
 """
 
-from coherence_eval.archive import read_archive, write_archive
-from coherence_eval.arrays import Arrays, FloatArray, IntArray, written_order
-from coherence_eval.components import (
-    Annotator,
-    Extractor,
-    FeatureScorer,
-    Featurizer,
-    GridScorer,
-    Perturbation,
-    Ranker,
-    Reader,
-    RoleScheme,
-    Scorer,
-    Task,
-)
-from coherence_eval.conformance import Check, check_component, conformance_checks
-from coherence_eval.curriculum import Curriculum
-from coherence_eval.documents import (
-    Chain,
-    Document,
-    Entity,
-    Layer,
-    Mention,
-    Relation,
-    Sentence,
-    Span,
-    check_sentence_count,
-)
-from coherence_eval.errors import (
+from coherence_eval.base.archive import read_archive, write_archive
+from coherence_eval.base.arrays import Arrays, FloatArray, IntArray, written_order
+from coherence_eval.base.errors import (
     CohEvalError,
     ConformanceError,
     CorpusError,
@@ -44,14 +18,32 @@ from coherence_eval.errors import (
     WorkerError,
     suggest,
 )
-from coherence_eval.exhibits import Heatmap, Plot, Series, Table
-from coherence_eval.experiment import Experiment
-from coherence_eval.features import Features, mean_norm, pair_differences
-from coherence_eval.grid import Grid
-from coherence_eval.hooks import hookimpl
-from coherence_eval.log import Log
-from coherence_eval.models import Model
-from coherence_eval.options import (
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import write_whole
+from coherence_eval.base.progress import track
+from coherence_eval.conformance import Check, check_component, conformance_checks
+from coherence_eval.data.documents import (
+    Chain,
+    Document,
+    Entity,
+    Layer,
+    Mention,
+    Relation,
+    Sentence,
+    Span,
+    check_sentence_count,
+)
+from coherence_eval.data.exhibits import Heatmap, Plot, Series, Table
+from coherence_eval.data.features import Features, mean_norm, pair_differences
+from coherence_eval.data.grid import Grid
+from coherence_eval.data.results import Comparison, Outcome, Results, Score
+from coherence_eval.data.seen import Seen
+from coherence_eval.data.text_score import Link, TextScore
+from coherence_eval.data.training import Epoch, Ranking, Training
+from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
+from coherence_eval.interfaces.hooks import hookimpl
+from coherence_eval.interfaces.model import Model
+from coherence_eval.interfaces.options import (
     Encoding,
     InputPath,
     ModelKey,
@@ -59,17 +51,16 @@ from coherence_eval.options import (
     NameOrFolder,
     PathOrStdin,
 )
-from coherence_eval.output import write_whole
-from coherence_eval.progress import track
-from coherence_eval.results import Comparison, Outcome, Results, Score
-from coherence_eval.runner import run
+from coherence_eval.interfaces.perturbation import Curriculum, Perturbation
+from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
+from coherence_eval.interfaces.sources import Annotator, Reader
+from coherence_eval.interfaces.task import Task
+from coherence_eval.running.experiment import Experiment
+from coherence_eval.running.runner import run
 from coherence_eval.scoring.loading import load_model
-from coherence_eval.scoring.records import Link, TextScore
 from coherence_eval.scoring.texts import score
 from coherence_eval.scoring.trained import TrainedModel
-from coherence_eval.seen import Seen
 from coherence_eval.spec.nested import Perturbations
-from coherence_eval.training import Epoch, Ranking, Training
 
 __all__ = [
     "Annotator",

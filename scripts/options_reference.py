@@ -6,9 +6,9 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
-from coherence_eval.catalog import PRESET, Catalog
+from coherence_eval.catalog.catalog import PRESET, Catalog
 from coherence_eval.cli.plugins import description, option_rows
-from coherence_eval.spec.corpus import CorpusOptions
+from coherence_eval.spec.corpus_table import CorpusOptions
 
 
 def table(options: type[BaseModel]) -> Iterator[str]:

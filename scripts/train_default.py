@@ -18,8 +18,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from coherence_eval import Curriculum, Document, FloatArray, Log, Seen, load_model
-from coherence_eval.annotation import annotate
-from coherence_eval.arrays import written_order
+from coherence_eval.base.arrays import written_order
+from coherence_eval.running.annotation import annotate
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.texts import as_document
 from coherence_eval.work.workers import Workers, open_workers

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from coherence_eval import Document, Log, Relation, Sentence, Span
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.spec import load_spec
 
 ROOT = Path(__file__).parents[1]

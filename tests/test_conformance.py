@@ -25,7 +25,7 @@ from coherence_eval import (
     check_component,
     conformance_checks,
 )
-from coherence_eval.catalog import PRESET, Catalog
+from coherence_eval.catalog.catalog import PRESET, Catalog
 from tests.corpora import OPTIONS
 
 BUILT_IN = [each for each in Catalog.installed().offers() if each.kind != PRESET]

@@ -2,7 +2,7 @@ import pytest
 
 import coherence_eval
 from coherence_eval import Chain, CorpusError, Document, Log, Mention, Sentence
-from coherence_eval.corpus import cut_windows
+from coherence_eval.running.windows import cut_windows
 from coherence_eval_plugins.annotators.bbn import Bbn
 from coherence_eval_plugins.extractors.coreference import Coreference
 from coherence_eval_plugins.readers.conll2012 import Conll2012Reader

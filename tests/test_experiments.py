@@ -8,7 +8,7 @@ import pytest
 
 import coherence_eval
 from coherence_eval import Relation, Span, SpecError
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.extractors.stems import StemmedPos
 from coherence_eval_plugins.readers.gum import GumReader

@@ -11,8 +11,8 @@ import pytest
 
 import coherence_eval
 from coherence_eval import PluginError
-from coherence_eval.catalog import Catalog
-from coherence_eval.registry import Registry
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.catalog.registry_file import Registry
 from tests.builders import SAMPLE, build_model, spec, write
 
 PLACE = Path("fetched/toy")

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from coherence_eval import CohEvalError, Document, Log, Results, Sentence, load_model
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.conformance.spans import layer_faults
-from coherence_eval.genres import assign_genres
+from coherence_eval.running.genres import assign_genres
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.annotators.bbn import Bbn
 from tests import test_coreference, test_pdtb2

@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from coherence_eval.components import KINDS
+from coherence_eval.interfaces.kinds import KINDS
 from tests.builders import ROOT, SPECS, write
 
 

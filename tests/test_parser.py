@@ -9,8 +9,8 @@ import pytest
 
 import coherence_eval
 from coherence_eval import Document, Log, Relation, Span
-from coherence_eval.parser_scores import compare
-from coherence_eval.reparsed import parse_orders
+from coherence_eval.models.reparsed import parse_orders
+from coherence_eval.scoring.parser_scores import compare
 from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.annotators.discourse_parser import DiscourseParser
 from coherence_eval_plugins.parsing import parser as parsing

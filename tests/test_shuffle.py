@@ -10,7 +10,7 @@ import pytest
 
 import coherence_eval
 from coherence_eval import CorpusError, Log, Relation, Results, Span
-from coherence_eval.corpus import cut_windows
+from coherence_eval.running.windows import cut_windows
 from coherence_eval_tasks.measures import Judged
 from coherence_eval_tasks.orders import draw_orders
 from coherence_eval_tasks.pairs import outcomes_against_first

@@ -4,7 +4,7 @@ import pytest
 
 import coherence_eval
 from coherence_eval import CorpusError, SpecError
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.spec import load_spec
 from coherence_eval.spec.overrides import parse_assignment
 from tests.builders import build_model, conllu, spec, write

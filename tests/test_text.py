@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from coherence_eval import CorpusError, Document
-from coherence_eval.characters import word_offsets
+from coherence_eval.data.characters import word_offsets
 from coherence_eval_plugins.readers.barzilay_lapata import BarzilayLapataReader
 from coherence_eval_plugins.readers.table import TableReader
 from coherence_eval_plugins.readers.text import TextReader

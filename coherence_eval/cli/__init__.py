@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
-from coherence_eval.blame import blaming
+from coherence_eval.base.errors import CohEvalError
+from coherence_eval.base.log import logger
+from coherence_eval.base.printable import printable
 from coherence_eval.cli.cache import cache
 from coherence_eval.cli.check import check
 from coherence_eval.cli.editors import completion, schema
@@ -24,9 +26,7 @@ from coherence_eval.cli.run import run
 from coherence_eval.cli.score import score
 from coherence_eval.cli.terminal import WarningHandler
 from coherence_eval.cli.train import train
-from coherence_eval.errors import CohEvalError
-from coherence_eval.log import logger
-from coherence_eval.printable import printable
+from coherence_eval.work.blame import blaming
 from coherence_eval.work.workers import collect_seldom
 
 

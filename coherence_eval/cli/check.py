@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.base.records import PROTOCOL_NOTES
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import print_skipped, print_table, say
-from coherence_eval.combined import CombinedModel
-from coherence_eval.documents import Document
-from coherence_eval.models import Model
-from coherence_eval.open_corpus import OpenCorpus
-from coherence_eval.records import PROTOCOL_NOTES
+from coherence_eval.data.documents import Document
+from coherence_eval.interfaces.model import Model
+from coherence_eval.models.combined import CombinedModel
+from coherence_eval.running.planned_corpus import OpenCorpus
 from coherence_eval.spec import load_spec
 
 

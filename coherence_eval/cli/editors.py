@@ -5,7 +5,7 @@ import json
 import click
 from click.shell_completion import get_completion_class
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.spec.schema import spec_schema
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import prepare_folder
 from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.cli.terminal import print_skipped, say
-from coherence_eval.log import Log
-from coherence_eval.output import prepare_folder
 from coherence_eval.scoring.tune import plan_tuning
 from coherence_eval.work.workers import open_workers
 

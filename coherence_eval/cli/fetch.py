@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from coherence_eval.catalog import CORPUS, MODEL, Catalog
+from coherence_eval.catalog.catalog import CORPUS, MODEL, Catalog
+from coherence_eval.catalog.download import download
+from coherence_eval.catalog.registry_file import CorpusEntry
 from coherence_eval.cli.options import completing
 from coherence_eval.cli.terminal import print_table, say
-from coherence_eval.fetch import download
-from coherence_eval.registry import CorpusEntry
 
 
 @click.command()

@@ -8,19 +8,19 @@ import click
 import numpy as np
 from rich.cells import cell_len
 
-from coherence_eval.brown import as_brown, brown_file_name
-from coherence_eval.catalog import Catalog
+from coherence_eval.base.errors import CohEvalError, suggest
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import prepare_folder, write_whole
+from coherence_eval.base.progress import track
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import console, print_skipped, print_table, say
-from coherence_eval.combined import CombinedModel
-from coherence_eval.documents import Document
-from coherence_eval.errors import CohEvalError, suggest
-from coherence_eval.grid import Grid
-from coherence_eval.log import Log
-from coherence_eval.models import OnGrid
-from coherence_eval.open_corpus import OpenCorpus
-from coherence_eval.output import prepare_folder, write_whole
-from coherence_eval.progress import track
+from coherence_eval.data.documents import Document
+from coherence_eval.data.grid import Grid
+from coherence_eval.models.combined import CombinedModel
+from coherence_eval.models.simple import OnGrid
+from coherence_eval.report.brown import as_brown, brown_file_name
+from coherence_eval.running.planned_corpus import OpenCorpus
 from coherence_eval.spec import Spec, load_spec
 from coherence_eval.work.workers import Workers
 

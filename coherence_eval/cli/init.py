@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from coherence_eval.base.errors import CohEvalError
+from coherence_eval.base.output import write_whole
 from coherence_eval.cli.terminal import say
-from coherence_eval.errors import CohEvalError
-from coherence_eval.output import write_whole
 
 
 @click.command()

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.base.errors import PluginError, ResultsError
+from coherence_eval.base.output import prepare_folder
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.terminal import say
-from coherence_eval.components import KINDS
-from coherence_eval.errors import PluginError, ResultsError
-from coherence_eval.hooks import INTERFACE
-from coherence_eval.output import prepare_folder
+from coherence_eval.interfaces.hooks import INTERFACE
+from coherence_eval.interfaces.kinds import KINDS
 
 
 @click.command()

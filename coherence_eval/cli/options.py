@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.catalog.catalog import Catalog
 
 Command = Callable[..., None]
 Option = Callable[[Command], Command]

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
+from coherence_eval.base.errors import CorpusError
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import prepare_folder, write_whole
+from coherence_eval.base.progress import track
 from coherence_eval.cli.options import fill_gaps_option, weights_option
 from coherence_eval.cli.terminal import say
 from coherence_eval.cli.text_options import text_options
-from coherence_eval.errors import CorpusError
-from coherence_eval.language import LanguageWatch
-from coherence_eval.log import Log
-from coherence_eval.output import prepare_folder, write_whole
-from coherence_eval.parser_data import open_parser
-from coherence_eval.pdtb_export import as_pdtb3
-from coherence_eval.progress import track
+from coherence_eval.running.language import LanguageWatch
+from coherence_eval.scoring.parser_data import open_parser
+from coherence_eval.scoring.pdtb_export import as_pdtb3
 from coherence_eval.scoring.texts import Files
 
 _LONGEST_NAME = 200

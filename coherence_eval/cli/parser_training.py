@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import prepare_folder
 from coherence_eval.cli.options import (
     Option,
     fill_gaps_option,
@@ -13,10 +15,8 @@ from coherence_eval.cli.options import (
     weights_option,
 )
 from coherence_eval.cli.terminal import print_skipped, print_table, say
-from coherence_eval.log import Log
-from coherence_eval.output import prepare_folder
-from coherence_eval.parser_data import annotated_documents, open_parser
-from coherence_eval.parser_scores import compare
+from coherence_eval.scoring.parser_data import annotated_documents, open_parser
+from coherence_eval.scoring.parser_scores import compare
 
 
 def _corpus_options(split: str) -> Option:

@@ -8,10 +8,10 @@ import click
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from coherence_eval.catalog import PRESET, Catalog, Offer
+from coherence_eval.base.errors import PluginError, suggest
+from coherence_eval.catalog.catalog import PRESET, Catalog, Offer
 from coherence_eval.cli.options import completing
 from coherence_eval.cli.terminal import print_table, say
-from coherence_eval.errors import PluginError, suggest
 
 
 @click.command()

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from coherence_eval.cli.terminal import say
+from coherence_eval.data.results import Results
 from coherence_eval.report import write_report
-from coherence_eval.results import Results
 
 
 @click.command()

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from coherence_eval import runner
+from coherence_eval.base.printable import printable
 from coherence_eval.cli.scores import print_results
 from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
-from coherence_eval.printable import printable
+from coherence_eval.running import runner
 
 
 @click.command()

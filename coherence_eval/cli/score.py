@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from coherence_eval.base.errors import ResultsError
+from coherence_eval.base.log import Log
+from coherence_eval.base.output import prepare_folder, write_parts
+from coherence_eval.base.progress import track
 from coherence_eval.cli.spec_options import overrides_option, work_options
 from coherence_eval.cli.text_options import text_options
-from coherence_eval.errors import ResultsError
-from coherence_eval.log import Log
-from coherence_eval.output import prepare_folder, write_parts
-from coherence_eval.progress import track
 from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.formats import FORMATS
 from coherence_eval.scoring.loading import load_model

@@ -1,9 +1,9 @@
 """Printing a run's results."""
 
 from coherence_eval.cli.terminal import console, print_skipped, print_table, say
+from coherence_eval.data.results import Results
 from coherence_eval.report.sections import build_sections
 from coherence_eval.report.sheets import Sheet, figure
-from coherence_eval.results import Results
 
 _GAP = 2
 

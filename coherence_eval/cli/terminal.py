@@ -8,8 +8,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from coherence_eval.printable import printable
-from coherence_eval.results import Skipped
+from coherence_eval.base.log import Skipped
+from coherence_eval.base.printable import printable
 
 _PIPED_WIDTH = 160
 _MOST_NAMED = 8

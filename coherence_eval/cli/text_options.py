@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from coherence_eval.base.log import Log
 from coherence_eval.cli.options import Command, together
-from coherence_eval.log import Log
 from coherence_eval.scoring.texts import Files
 
 _with_options = together(

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from coherence_eval.catalog import Catalog
+from coherence_eval.base.output import prepare_folder
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.options import out_file_option
 from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.cli.terminal import print_skipped, say
-from coherence_eval.output import prepare_folder
 from coherence_eval.scoring.train import train_model
 from coherence_eval.spec import load_spec
 from coherence_eval.work.workers import open_workers

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from coherence_eval.components import Component
+from coherence_eval.base.errors import ConformanceError
 from coherence_eval.conformance import checks
 from coherence_eval.conformance.material import sample_documents
 from coherence_eval.conformance.probes import Probe, probe_for
-from coherence_eval.documents import Document
-from coherence_eval.errors import ConformanceError
+from coherence_eval.data.documents import Document
+from coherence_eval.interfaces.component import Component
 
 _CHECKS: dict[str, Callable[[Probe, Sequence[Document]], str | None]] = {
     "repeatable-output": checks.repeatable_output,

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from coherence_eval.conformance.material import hollow_documents, orders_of
 from coherence_eval.conformance.probes import Probe
-from coherence_eval.documents import Document
+from coherence_eval.data.documents import Document
 
 _ROUNDING = 1e-5  # Of single precision.
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from coherence_eval.arrays import IntArray
-from coherence_eval.catalog import Catalog
-from coherence_eval.documents import Chain, Document, Mention, Sentence
-from coherence_eval.grid import Grid
-from coherence_eval.log import Log
+from coherence_eval.base.arrays import IntArray
+from coherence_eval.base.log import Log
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.data.documents import Chain, Document, Mention, Sentence
+from coherence_eval.data.grid import Grid
 from coherence_eval.spec.checker import Checker
-from coherence_eval.spec.corpus import build_corpus
+from coherence_eval.spec.corpus_table import build_corpus
 
 _SENTENCES, _ORDERS = 6, 3
 _ROLES = {"nsubj": "S", "obj": "O"}

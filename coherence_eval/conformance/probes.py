@@ -10,28 +10,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from coherence_eval.arrays import IntArray, written_order
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import (
-    Component,
-    FeatureScorer,
-    Featurizer,
-    GridScorer,
-    Ranker,
-    Scorer,
-)
+from coherence_eval.base.arrays import IntArray, written_order
+from coherence_eval.base.errors import CorpusError
+from coherence_eval.base.log import Log
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.catalog.code_marks import files_mark
 from coherence_eval.conformance.material import grid_of, nouns, orders_of, sample_documents
 from coherence_eval.conformance.spans import layer_faults, span_faults
-from coherence_eval.documents import Document, Mention
-from coherence_eval.errors import CorpusError
-from coherence_eval.experiment import Experiment
-from coherence_eval.features import Features
-from coherence_eval.log import Log
-from coherence_eval.results import Row
+from coherence_eval.data.documents import Document, Mention
+from coherence_eval.data.features import Features
+from coherence_eval.data.results import Row
+from coherence_eval.data.training import Ranking, Training
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.grid_parts import Featurizer, Ranker
+from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
+from coherence_eval.running.experiment import Experiment
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.models import ModelBuilder
-from coherence_eval.training import Ranking, Training
-from coherence_eval.work.code_marks import files_mark
 from coherence_eval.work.workers import Workers
 
 

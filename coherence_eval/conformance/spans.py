@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from coherence_eval.documents import Document, Mention, Span
+from coherence_eval.data.documents import Document, Mention, Span
 
 
 def span_faults(spans: Iterable[Span | Mention], document: Document) -> Iterator[str]:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from coherence_eval.output import prepare_folder, write_whole
+from coherence_eval.base.output import prepare_folder, write_whole
+from coherence_eval.data.results import Results
 from coherence_eval.report.formats import FORMATS
 from coherence_eval.report.page import render_page
 from coherence_eval.report.sections import build_sections
-from coherence_eval.results import Results
 
 
 def write_report(results: Results, folder: Path, *, with_parts: bool = False) -> None:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable
 
-from coherence_eval.printable import printable
+from coherence_eval.base.printable import printable
 from coherence_eval.report.sheets import Sheet, Value
 
 _LATEX = str.maketrans(

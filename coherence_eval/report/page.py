@@ -4,11 +4,11 @@ import base64
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from coherence_eval.printable import printable
+from coherence_eval.base.printable import printable
+from coherence_eval.data.results import Results
 from coherence_eval.report.formats import FORMATS
 from coherence_eval.report.sections import Item, Section
 from coherence_eval.report.sheets import figure
-from coherence_eval.results import Results
 
 _LABELS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX", "svg": "SVG"}
 _MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml"}

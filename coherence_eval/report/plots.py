@@ -14,9 +14,9 @@ from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from coherence_eval.exhibits import Heatmap, Plot, Table
-from coherence_eval.printable import printable
-from coherence_eval.results import RATES, Quoted, Score
+from coherence_eval.base.printable import printable
+from coherence_eval.data.exhibits import Heatmap, Plot, Table
+from coherence_eval.data.results import RATES, Quoted, Score
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")

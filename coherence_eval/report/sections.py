@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from coherence_eval.exhibits import Heatmap, Plot, Table
-from coherence_eval.records import Protocol
+from coherence_eval.base.records import Protocol
+from coherence_eval.data.exhibits import Heatmap, Plot, Table
+from coherence_eval.data.results import Quoted, Results, Score
 from coherence_eval.report import sheets
 from coherence_eval.report.sheets import Sheet
-from coherence_eval.results import Quoted, Results, Score
 
 _MOST_OPEN_DETAILS = 6
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coherence_eval.exhibits import Heatmap, Table
-from coherence_eval.results import CORRELATIONS, RATES, Comparison, Quoted, Row, Score
+from coherence_eval.data.exhibits import Heatmap, Table
+from coherence_eval.data.results import CORRELATIONS, RATES, Comparison, Quoted, Row, Score
 
 # Recall equals accuracy wherever both are reported. It stays in results.json and the CSV.
 _REPEATS = {"recall": "accuracy"}

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from coherence_eval.arrays import written_order
-from coherence_eval.blame import blaming
-from coherence_eval.catalog import Catalog
-from coherence_eval.documents import Document
-from coherence_eval.errors import CohEvalError
-from coherence_eval.language import LanguageWatch
-from coherence_eval.log import Log
+from coherence_eval.base.arrays import written_order
+from coherence_eval.base.errors import CohEvalError
+from coherence_eval.base.log import Log
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.catalog.code_marks import files_mark
+from coherence_eval.data.documents import Document
+from coherence_eval.data.text_score import TextScore
+from coherence_eval.running.language import LanguageWatch
 from coherence_eval.scoring.loading import load_model
-from coherence_eval.scoring.records import TextScore
 from coherence_eval.scoring.trained import Source, TrainedModel
-from coherence_eval.work.code_marks import files_mark
+from coherence_eval.work.blame import blaming
 from coherence_eval.work.keys import components_key, documents_key, key_of
 from coherence_eval.work.storing import NotStorableError
 from coherence_eval.work.workers import Keeping, Workers, batched

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.arrays import written_order
-from coherence_eval.combined import CombinedModel
-from coherence_eval.documents import Document, Relation, Span
-from coherence_eval.models import Model, OnGrid, ScorerModel
-from coherence_eval.scoring.records import Link
-from coherence_eval.training import Ranking
+from coherence_eval.base.arrays import written_order
+from coherence_eval.data.documents import Document, Relation, Span
+from coherence_eval.data.text_score import Link
+from coherence_eval.data.training import Ranking
+from coherence_eval.interfaces.model import Model
+from coherence_eval.models.combined import CombinedModel
+from coherence_eval.models.simple import OnGrid, ScorerModel
 
 _WEAK_SHARE = 0.2
 # A long text is worked on in passages, or the time would grow with the square of its length.

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 from typing import Any
 
-from coherence_eval.printable import printable
+from coherence_eval.base.printable import printable
+from coherence_eval.data.text_score import Link, TextScore
 from coherence_eval.report.formats import no_formula
-from coherence_eval.scoring.records import Link, TextScore
 
 _WIDTH = 100
 _LINK_COLUMNS = list(Link.model_fields)

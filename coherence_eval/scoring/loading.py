@@ -9,16 +9,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from coherence_eval.catalog import MODEL, PRESET, Catalog, Offer
-from coherence_eval.components import Annotator, Ranker, Scorer
-from coherence_eval.documents import Layer
-from coherence_eval.errors import ModelError, suggest
-from coherence_eval.log import logger
+from coherence_eval.base.errors import ModelError, suggest
+from coherence_eval.base.log import logger
+from coherence_eval.catalog.catalog import MODEL, PRESET, Catalog, Offer
+from coherence_eval.data.documents import Layer
+from coherence_eval.data.seen import Seen
+from coherence_eval.interfaces.grid_parts import Ranker
+from coherence_eval.interfaces.scorers import Scorer
+from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.trained import Source, TrainedModel
-from coherence_eval.seen import Seen
 from coherence_eval.spec.checker import Checker
-from coherence_eval.spec.layers import LayerPlanner, check_installed
+from coherence_eval.spec.layer_plan import LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder
 from coherence_eval.spec.overrides import apply_overrides
 

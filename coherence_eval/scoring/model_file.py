@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
-from coherence_eval.archive import read_archive, write_archive
-from coherence_eval.arrays import Arrays, FloatArray
-from coherence_eval.errors import ModelError
-from coherence_eval.records import Protocol, Record
-from coherence_eval.seen import Seen
+from coherence_eval.base.archive import read_archive, write_archive
+from coherence_eval.base.arrays import Arrays, FloatArray
+from coherence_eval.base.errors import ModelError
+from coherence_eval.base.records import Protocol, Record
+from coherence_eval.data.seen import Seen
 
 _FORMAT, _VERSION = "coh-eval model", 1
 _SEEN, _REFERENCE, _WEIGHTS = "seen", "reference", "weights."

@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import Reader
-from coherence_eval.documents import Document
-from coherence_eval.errors import CorpusError
-from coherence_eval.log import Log
+from coherence_eval.base.errors import CorpusError
+from coherence_eval.base.log import Log
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.data.documents import Document
+from coherence_eval.data.text_score import TextScore
+from coherence_eval.interfaces.sources import Reader
 from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.loading import load_model
-from coherence_eval.scoring.records import TextScore
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec.checker import Checker
 from coherence_eval.work.workers import Workers

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from coherence_eval.components import Ranker, Task
-from coherence_eval.documents import content_hash
-from coherence_eval.errors import ModelError, suggest
-from coherence_eval.open_corpus import OpenCorpus
-from coherence_eval.results import Skipped
+from coherence_eval.base.errors import ModelError, suggest
+from coherence_eval.base.log import Skipped
+from coherence_eval.data.documents import content_hash
+from coherence_eval.data.seen import Seen
+from coherence_eval.interfaces.grid_parts import Ranker
+from coherence_eval.interfaces.task import Task
+from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.task_runs import TaskRuns
 from coherence_eval.scoring.model_file import Manifest, ModelFile
-from coherence_eval.seen import Seen
 from coherence_eval.spec import Spec
 from coherence_eval.spec.checker import Table, dump_component
 from coherence_eval.spec.models import dump_model
-from coherence_eval.task_runs import TaskRuns
 from coherence_eval.work.workers import Workers
 
 

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coherence_eval.arrays import FloatArray, IntArray, written_order
-from coherence_eval.components import Component
-from coherence_eval.documents import Document, Layer
-from coherence_eval.errors import ModelError
-from coherence_eval.log import Log
-from coherence_eval.models import Model
-from coherence_eval.reparsed import OrderByOrder, ReparsedModel, parse_orders
+from coherence_eval.base.arrays import FloatArray, IntArray, written_order
+from coherence_eval.base.errors import ModelError
+from coherence_eval.base.log import Log
+from coherence_eval.data.documents import Document, Layer
+from coherence_eval.data.seen import Seen
+from coherence_eval.data.text_score import TextScore
+from coherence_eval.data.training import Ranking
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.model import Model
+from coherence_eval.models.reparsed import OrderByOrder, ReparsedModel, parse_orders
 from coherence_eval.scoring.explain import explain_links, score_as_written
-from coherence_eval.scoring.records import TextScore
-from coherence_eval.seen import Seen
-from coherence_eval.spec.layers import LayerPlan
-from coherence_eval.training import Ranking
+from coherence_eval.spec.layer_plan import LayerPlan
 
 _TOO_SHORT = ("the text is empty", "the text has only one sentence")
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import Scorer
-from coherence_eval.curriculum import Curriculum
-from coherence_eval.errors import CorpusError, ModelError
-from coherence_eval.log import Log, absorb
-from coherence_eval.models import ScorerModel
-from coherence_eval.open_corpus import OpenCorpus
+from coherence_eval.base.errors import CorpusError, ModelError
+from coherence_eval.base.log import Log, absorb
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.interfaces.perturbation import Curriculum
+from coherence_eval.interfaces.scorers import Scorer
+from coherence_eval.models.simple import ScorerModel
+from coherence_eval.running.planned_corpus import OpenCorpus
 from coherence_eval.scoring.train import model_key
 from coherence_eval.spec import load_spec
 from coherence_eval.work.workers import Workers

@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import Component
-from coherence_eval.errors import Fault, PluginError, suggest
+from coherence_eval.base.errors import Fault, PluginError, suggest
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.interfaces.component import Component
 
 Table = dict[str, Any]
 M = TypeVar("M", bound=BaseModel)

@@ -10,15 +10,17 @@ from typing import Any
 
 from pydantic import Field
 
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import Annotator, Component, Task
-from coherence_eval.documents import Layer
-from coherence_eval.errors import Fault, SpecError
-from coherence_eval.models import Model
-from coherence_eval.records import Record
+from coherence_eval.base.errors import Fault, SpecError
+from coherence_eval.base.records import Record
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.data.documents import Layer
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.model import Model
+from coherence_eval.interfaces.sources import Annotator
+from coherence_eval.interfaces.task import Task
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
-from coherence_eval.spec.corpus import CorpusSpec, build_corpus
-from coherence_eval.spec.layers import LayerPlan, LayerPlanner, check_installed
+from coherence_eval.spec.corpus_table import CorpusSpec, build_corpus
+from coherence_eval.spec.layer_plan import LayerPlan, LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder, dump_model
 from coherence_eval.spec.overrides import apply_overrides
 from coherence_eval.spec.sweeps import Variant, expand_sweeps

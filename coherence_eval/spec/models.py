@@ -3,30 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from coherence_eval.catalog import PRESET
-from coherence_eval.combined import CombinedModel
-from coherence_eval.components import (
-    Component,
-    Extractor,
-    FeatureScorer,
-    Featurizer,
-    GridScorer,
-    Ranker,
-    RoleScheme,
-    Scorer,
-)
-from coherence_eval.errors import PluginError, suggest
-from coherence_eval.features import Features
-from coherence_eval.grid_maker import GridMaker
-from coherence_eval.models import (
+from coherence_eval.base.errors import PluginError, suggest
+from coherence_eval.catalog.catalog import PRESET
+from coherence_eval.data.features import Features
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
+from coherence_eval.interfaces.model import Model
+from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
+from coherence_eval.models.combined import CombinedModel
+from coherence_eval.models.grid_maker import GridMaker
+from coherence_eval.models.shared_entities import SharedEntities
+from coherence_eval.models.simple import (
     FeatureModel,
     GridModel,
     GridScorerModel,
-    Model,
     OnGrid,
     ScorerModel,
 )
-from coherence_eval.shared_entities import SharedEntities
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
 
 COMPONENT_KEYS = ("extractor", "roles", "featurizer", "ranker", "scorer")

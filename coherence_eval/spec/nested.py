@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
-from coherence_eval.catalog import Catalog
-from coherence_eval.components import Perturbation
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.interfaces.perturbation import Perturbation
 from coherence_eval.spec.checker import Checker, dump_component, join_key
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from coherence_eval.errors import Fault, SpecError
+from coherence_eval.base.errors import Fault, SpecError
 from coherence_eval.spec.checker import Checker, Table
 from coherence_eval.spec.models import COMPONENT_KEYS, apply_preset
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from coherence_eval.catalog import CORPUS, PRESET, Catalog, Offer
-from coherence_eval.spec.corpus import CorpusOptions
+from coherence_eval.catalog.catalog import CORPUS, PRESET, Catalog, Offer
+from coherence_eval.spec.corpus_table import CorpusOptions
 from coherence_eval.spec.load import Settings
 from coherence_eval.spec.models import COMPONENT_KEYS
 

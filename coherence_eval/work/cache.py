@@ -14,8 +14,8 @@ from typing import Any
 import diskcache
 from platformdirs import user_cache_path
 
-from coherence_eval.errors import ResultsError
-from coherence_eval.log import logger
+from coherence_eval.base.errors import ResultsError
+from coherence_eval.base.log import logger
 
 PARTS = ("work", "checkpoints")
 _MOST_BYTES = 4 << 30

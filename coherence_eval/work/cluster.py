@@ -10,7 +10,7 @@ from itertools import islice
 from threading import Thread
 from typing import Any, TypeVar
 
-from coherence_eval.errors import WorkerError
+from coherence_eval.base.errors import WorkerError
 
 T = TypeVar("T")
 

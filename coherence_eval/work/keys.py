@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from coherence_eval.components import Component
-from coherence_eval.documents import Document
-from coherence_eval.work.code_marks import code_mark, files_mark
+from coherence_eval.catalog.code_marks import code_mark, files_mark
+from coherence_eval.data.documents import Document
+from coherence_eval.interfaces.component import Component
 
 
 def key_of(*parts: object) -> str:

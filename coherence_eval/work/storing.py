@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from coherence_eval.documents import Chain, Document, Mention, Relation, Sentence, Span
-from coherence_eval.features import Features
-from coherence_eval.log import Log
-from coherence_eval.reparsed import Reparsed
+from coherence_eval.base.log import Log
+from coherence_eval.data.documents import Chain, Document, Mention, Relation, Sentence, Span
+from coherence_eval.data.features import Features
+from coherence_eval.models.reparsed import Reparsed
 
 _COLUMNS = [each.name for each in fields(Sentence)]
 

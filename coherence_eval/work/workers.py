@@ -10,10 +10,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from coherence_eval.blame import blaming
-from coherence_eval.errors import CohEvalError, WorkerError
-from coherence_eval.log import logger
-from coherence_eval.progress import track
+from coherence_eval.base.errors import CohEvalError, WorkerError
+from coherence_eval.base.log import logger
+from coherence_eval.base.progress import track
+from coherence_eval.work.blame import blaming
 from coherence_eval.work.cache import Cache, open_cache
 from coherence_eval.work.storing import NotStorableError
 

@@ -1,0 +1,1 @@
+"""What is installed, and which corpora and trained models the registry lists."""

@@ -1,0 +1,98 @@
+"""`registry.toml`: the corpora and models that can be had, and the published figures."""
+
+import os
+import tomllib
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, StringConstraints
+
+from coherence_eval.base.errors import PluginError
+from coherence_eval.base.records import Protocol, Record
+
+
+def _stay_inside(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or not path.parts or {"\\", ":"} & set(name):
+        raise ValueError("must be a relative path that stays inside its folder")
+    return name
+
+
+RelativePath = Annotated[str, AfterValidator(_stay_inside)]
+Sha256 = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+
+
+class CorpusEntry(Record):
+    """A corpus that ships in a `package`, downloads from a `url`, or is got by `steps`."""
+
+    title: str
+    licence: str
+    citation: str
+    reader: str | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+    package: str | None = None
+    folder: str = ""
+    url: str | None = None
+    files: dict[RelativePath, Sha256] = Field(default_factory=dict)
+    steps: list[str] = Field(default_factory=list)
+
+    def location(self, name: str) -> Path:
+        """Return where the corpus is, or would be once fetched."""
+        if self.package:
+            return Path(str(files(self.package)), self.folder)
+        return Path(os.environ.get("COH_EVAL_DATA") or user_data_path("coh-eval"), name)
+
+
+class ModelEntry(Record):
+    """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`.
+
+    Where the `extra` that it needs is missing, as one of its `imports` shows, an alias means the
+    model `fallback` instead.
+    """
+
+    title: str
+    licence: str
+    package: str
+    file: RelativePath
+    aliases: list[str] = Field(default_factory=list)
+    extra: str | None = None
+    imports: list[str] = Field(default_factory=list)
+    fallback: str | None = None
+
+    @property
+    def location(self) -> Path:
+        return Path(str(files(self.package)), self.file)
+
+
+class Published(Record):
+    """A figure from a paper, as a fraction. `model` and `options` give its model and task."""
+
+    label: str
+    source: str
+    corpus: str
+    task: str = "shuffle"
+    metric: str = "accuracy"
+    options: dict[str, Any] = Field(default_factory=dict)
+    slice: dict[str, str] = Field(default_factory=dict)
+    value: float
+    protocol: Protocol | None = None
+    model: dict[str, Any] | None = None
+
+
+class Registry(Record):
+    """`id_patterns` holds a shell pattern for the lower-cased ids of each published corpus."""
+
+    schema_version: Literal[1] = 1
+    id_patterns: dict[str, str] = Field(default_factory=dict)
+    corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
+    models: dict[str, ModelEntry] = Field(default_factory=dict)
+    published: list[Published] = Field(default_factory=list)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (OSError, ValueError) as error:
+            raise PluginError(f"cannot read the registry {path}: {error}") from error

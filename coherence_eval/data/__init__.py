@@ -1,0 +1,1 @@
+"""The values that pass between components: documents, layers, grids, features and results."""

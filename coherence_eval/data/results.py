@@ -1,0 +1,144 @@
+"""`results.json`: the versioned record of a run."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import Field, ValidationError
+
+from coherence_eval.base.errors import ResultsError
+from coherence_eval.base.log import Skipped
+from coherence_eval.base.output import write_whole
+from coherence_eval.base.records import Protocol, Record
+from coherence_eval.data.exhibits import AnyExhibit
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+SCHEMA_VERSION = 2
+
+RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
+
+CORRELATIONS = frozenset({"spearman", "kendall", "partial_spearman"})
+
+
+class Row(Record):
+    """What a task reports. `task` and `model` are keys of the spec; `slice` names a part."""
+
+    task: str
+    model: str
+    slice: dict[str, str | int | float] = Field(default_factory=dict)
+
+
+class Score(Row):
+    """A figure with its 95% interval. Whatever is undefined is None.
+
+    The runner fills in `protocol`. It stays None for a model that uses no relations.
+    """
+
+    metric: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    n: int
+    protocol: Protocol | None = None
+
+
+class Outcome(Row):
+    """How a model did on one document, from which any score and interval can be recomputed."""
+
+    document: str
+    source: str
+    fold: int | None = None
+    values: dict[str, int | float]
+
+
+class Comparison(Row):
+    """The model's figure less the baseline's, with its 95% interval and a two-sided paired test."""
+
+    baseline: str
+    metric: str
+    difference: float
+    low: float | None = None
+    high: float | None = None
+    p: float
+    n: int
+    protocol: Protocol | None = None
+
+
+class Quoted(Row):
+    """A published figure for the same model and test as one of the run's scores."""
+
+    metric: str
+    value: float
+    source: str
+    corpus: str
+    protocol: Protocol | None = None
+    corpus_differs: bool
+    protocol_differs: bool
+
+
+class Data(Record):
+    """The corpus that the tasks saw. `sha256` covers the documents as they were read."""
+
+    sha256: str
+    sources: int
+    documents: int
+    sentences: int
+
+
+class Results(Record):
+    """Everything that a run found, with all that is needed to run it again.
+
+    A run that failed has its `error`, and the scores that were finished by then.
+    """
+
+    schema_version: int = SCHEMA_VERSION
+    error: str | None = None
+    spec: dict[str, Any]
+    versions: dict[str, str]
+    data: Data
+    skipped: list[Skipped]
+    warnings: list[str]
+    protocols: dict[Protocol, str]
+    notes: list[str] = Field(default_factory=list)
+    scores: list[Score]
+    leak_probe: list[Score] = Field(default_factory=list)
+    comparisons: list[Comparison] = Field(default_factory=list)
+    published: list[Quoted] = Field(default_factory=list)
+    exhibits: list[AnyExhibit] = Field(default_factory=list)
+    outcomes: list[Outcome]
+
+    def frame(self, part: Literal["scores", "comparisons", "outcomes"] = "scores") -> "DataFrame":
+        """Return a part as a pandas data frame, with columns such as `slice.genre`."""
+        try:
+            from pandas import json_normalize
+        except ImportError:
+            raise ResultsError("a data frame needs pandas; run `pip install pandas`") from None
+        return json_normalize([row.model_dump() for row in getattr(self, part)])
+
+    def save(self, path: str | Path) -> None:
+        """Write the results as JSON, whole or not at all."""
+        write_whole(Path(path), self.model_dump_json(indent=1) + "\n")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a `results.json` of this or any earlier release."""
+        try:
+            stored = json.loads(Path(path).read_bytes())
+        except (OSError, ValueError) as error:
+            raise ResultsError(f"cannot read {path}: {error}") from error
+        version = stored.get("schema_version") if isinstance(stored, dict) else None
+        if not isinstance(version, int):
+            raise ResultsError(f"{path} is not a results file: it has no schema_version")
+        if version > SCHEMA_VERSION:
+            raise ResultsError(
+                f"{path} has schema version {version}, and this release reads up to "
+                f"{SCHEMA_VERSION}; upgrade coh-eval"
+            )
+        try:
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise ResultsError(f"{path} is damaged at {place}: {first['msg']}") from error

@@ -1,0 +1,40 @@
+"""What every kind of component has in common."""
+
+from abc import ABC
+from collections.abc import Set
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from coherence_eval.data.documents import Document, Layer
+
+
+class Component(BaseModel, ABC):
+    """A frozen pydantic model: its fields are its options, and its docstring is its help.
+
+    `name` is what a spec calls it. `needs` lists the layers that it reads, and `made_for` is
+    the code of the one language that it suits, if any. Those two may be properties.
+    `suits_grids` says whether it can serve a corpus that has ready grids and no text.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    needs: ClassVar[Set[Layer]] = frozenset()
+    made_for: ClassVar[str | None] = None
+    suits_grids: ClassVar[bool] = False
+
+    def check(self) -> None:
+        """Raise a `CohEvalError` if something that this needs is not installed.
+
+        It is called before the work starts, and only if the run uses this component.
+        """
+
+    def versions(self) -> dict[str, str]:
+        """Return the versions of models or libraries that the results depend on, by name."""
+        return {}
+
+    def has_seen(self, document: Document) -> bool:
+        """Say whether this came trained on the document. Results warn if it is tested on."""
+        return False

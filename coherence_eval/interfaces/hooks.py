@@ -1,0 +1,39 @@
+"""The pluggy hooks. They only announce things; the classes in `components` do the work."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from coherence_eval.interfaces.component import Component
+
+GROUP = "coh_eval"
+INTERFACE = 1
+
+hookspec = pluggy.HookspecMarker(GROUP)
+hookimpl = pluggy.HookimplMarker(GROUP)
+
+
+@hookspec
+def coh_eval_interface() -> int:
+    """Return the version of the plugin interface that the plugin was made for. Default: 1."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_components() -> Iterable[type[Component]]:
+    """Return component classes."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_presets() -> Mapping[str, Mapping[str, Any]]:
+    """Return presets by name. Each is a `[models.NAME]` table, with an optional `description`."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_registries() -> Iterable[Path]:
+    """Return files in the format of `registry.toml`."""
+    raise NotImplementedError

@@ -1,0 +1,70 @@
+"""The component that runs an experiment."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import Field
+
+from coherence_eval.base.errors import PluginError
+from coherence_eval.base.log import Log
+from coherence_eval.base.records import Protocol
+from coherence_eval.data.documents import Document
+from coherence_eval.data.exhibits import Exhibit
+from coherence_eval.data.results import Row
+from coherence_eval.data.training import Training
+from coherence_eval.interfaces.options import ModelKey
+
+if TYPE_CHECKING:
+    from coherence_eval.interfaces.model import Model
+    from coherence_eval.running.experiment import Experiment
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.perturbation import Perturbation
+
+
+class Task(Component):
+    """An experiment over any models."""
+
+    kind = "task"
+    suits_grids = True
+
+    defining_options: ClassVar[tuple[str, ...]] = ()
+    """The options that make it another test, so that a published figure must share them."""
+
+    beside: ClassVar[tuple[str, ...]] = ()
+    """The scorers that it always runs beside the spec's models."""
+
+    writes_texts: ClassVar[bool] = False
+    """Whether it makes new texts, for which `Experiment.annotate` must supply every layer."""
+
+    models: tuple[ModelKey, ...] = Field(
+        default=(), description="The models that it runs. Default: all of the spec's."
+    )
+    relations: Protocol | None = Field(
+        default=None,
+        description="'retained' moves the corpus's relations with their sentences; 'reparsed' "
+        "has an annotator parse each order. Default: retained where the corpus has relations.",
+    )
+
+    @property
+    def perturbations_used(self) -> Sequence[Perturbation]:
+        return ()
+
+    def objection_to(self, model: "Model") -> str | None:
+        """Say why it cannot run this model, so that the spec is refused before any work."""
+        return None
+
+    def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
+        """Say in a line what would be done, or raise `CorpusError` if it cannot be done.
+
+        It is called before any annotation or training.
+        """
+        return f"{len(documents):,} documents"
+
+    @abstractmethod
+    def run(self, experiment: "Experiment") -> Iterable[Row | Exhibit]:
+        """Yield scores, comparisons and outcomes, and tables and plots for the report."""
+
+    def training(self, experiment: "Experiment", model: str) -> Training[Any]:
+        """Return the pairs from which `coh-eval train` teaches the model with this key."""
+        raise PluginError(f"the task {self.name!r} gives no pairs to train on")

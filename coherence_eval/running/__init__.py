@@ -1,0 +1,1 @@
+"""Opening a corpus, annotating it, and running a spec's tasks."""

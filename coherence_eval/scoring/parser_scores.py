@@ -1,0 +1,82 @@
+"""How far a parser's relations agree with a corpus's."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from coherence_eval.data.documents import Document, Relation, Span
+
+
+class Measure(NamedTuple):
+    name: str
+    value: float | None
+    n: int
+
+
+def compare(gold: Iterable[Document], parsed: Iterable[Document]) -> list[Measure]:
+    """Compare the same documents. A relation with several senses is met by any of them."""
+    hits: Counter[str] = Counter()
+    trials: Counter[str] = Counter()
+    for both in zip(gold, parsed, strict=True):
+        for name, hit in (*_connectives(*both), *_neighbours(*both)):
+            hits[name] += hit  # type: ignore[assignment]
+            trials[name] += 1
+    return [
+        Measure(name, hits[name] / trials[name] if trials[name] else None, trials[name])
+        for name in _NAMES
+    ]
+
+
+_NAMES = (
+    "connective precision",
+    "connective recall",
+    "connective F1",
+    "explicit sense, level 1",
+    "explicit sense, level 2",
+    "Arg1 word F1",
+    "Arg2 word F1",
+    "neighbours, 8 classes",
+    "neighbours, always none",
+)
+
+
+def _connectives(gold: Document, parsed: Document) -> Iterator[tuple[str, float]]:
+    """A connective is right if all its words are. Senses and arguments count where it is."""
+    wanted, found = _explicit(gold), _explicit(parsed)
+    for name, own, other in (("precision", found, wanted), ("recall", wanted, found)):
+        for words in own:
+            yield from ((f"connective {each}", words in other) for each in (name, "F1"))
+    for words in (words for words in wanted if words in found):
+        right, own_relation = wanted[words], found[words][0]
+        for level in (1, 2):
+            yield f"explicit sense, level {level}", _agrees(own_relation, right, level)
+        yield "Arg1 word F1", _overlap(own_relation.arg1, right[0].arg1)
+        yield "Arg2 word F1", _overlap(own_relation.arg2, right[0].arg2)
+
+
+def _neighbours(gold: Document, parsed: Document) -> Iterator[tuple[str, float]]:
+    for right, own in zip(gold.relations_between(), parsed.relations_between(), strict=True):
+        yield "neighbours, 8 classes", _agrees(own[0], right[:1], 1) if own else not right
+        yield "neighbours, always none", not right
+
+
+def _explicit(document: Document) -> dict[frozenset[tuple[int, int]], list[Relation]]:
+    found: dict[frozenset[tuple[int, int]], list[Relation]] = {}
+    for relation in document.relations or ():
+        if relation.type == "Explicit" and relation.connective:
+            found.setdefault(_words(relation.connective), []).append(relation)
+    return found
+
+
+def _agrees(relation: Relation, right: Sequence[Relation], level: int) -> bool:
+    own = relation.senses[0].split(".")[:level]
+    return any(sense.split(".")[:level] == own for each in right for sense in each.senses)
+
+
+def _words(spans: Iterable[Span]) -> frozenset[tuple[int, int]]:
+    return frozenset((row, word) for row, start, end in spans for word in range(start, end))
+
+
+def _overlap(first: Iterable[Span], second: Iterable[Span]) -> float:
+    a, b = _words(first), _words(second)
+    return 2 * len(a & b) / (len(a) + len(b))
