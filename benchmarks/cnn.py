@@ -13,9 +13,9 @@ import numpy as np
 import torch
 
 from benchmarks.common import gum_windows, measure, start
-from coherence_eval_plugins.convolution.network import Network, Vocabulary
-from coherence_eval_plugins.convolution.schedule import Schedule
-from coherence_eval_plugins.convolution.trainer import Trainer, pair_sets
+from coherence_eval_plugins.engines.convolution.network import Network, Vocabulary
+from coherence_eval_plugins.engines.convolution.schedule import Schedule
+from coherence_eval_plugins.engines.convolution.trainer import Trainer, pair_sets
 from coherence_eval_tasks.orders import draw_orders
 from coherence_eval_tasks.pairs import Shuffled, as_training
 from tests import plain_cnn

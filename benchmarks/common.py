@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from coherence_eval import Document, Log
 from coherence_eval.running.windows import cut_windows
-from coherence_eval_plugins.readers.gum import GumReader
+from coherence_eval_plugins.components.readers.gum import GumReader
 
 WINDOW, FOLDS = 20, 5
 

@@ -7,8 +7,8 @@ from statistics import fmean, stdev
 
 from benchmarks.common import start
 from coherence_eval import Log, load_model, score
-from coherence_eval_plugins.neural.pretrained import quickest_precision
-from coherence_eval_plugins.readers.table import TableReader
+from coherence_eval_plugins.components.readers.table import TableReader
+from coherence_eval_plugins.engines.neural.pretrained import quickest_precision
 
 TEXTS, SIZES = 60, (2, 3, 5, 7)
 

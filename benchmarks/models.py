@@ -16,7 +16,7 @@ import tomli_w
 import coherence_eval
 from benchmarks.common import WINDOW, hold_to_one_core, measure
 from benchmarks.scoring_time import first_texts, time_scoring
-from coherence_eval_plugins.neural.pretrained import quickest_precision
+from coherence_eval_plugins.engines.neural.pretrained import quickest_precision
 
 LEARNERS = {
     **{

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.common import measure, start
 from coherence_eval import Log
-from coherence_eval_plugins.readers.table import TableReader
+from coherence_eval_plugins.components.readers.table import TableReader
 
 SIZES = (5_000, 50_000)
 MOST_WORDS = 20

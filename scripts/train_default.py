@@ -23,18 +23,22 @@ from coherence_eval.running.annotation import annotate
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.texts import as_document
 from coherence_eval.work.workers import Workers, open_workers
-from coherence_eval_plugins.annotators.spacy import SpacyAnnotator
-from coherence_eval_plugins.neural.lessons import reorder
-from coherence_eval_plugins.neural.pretrained import quickest_precision
-from coherence_eval_plugins.perturbations.connectives import ConnectiveSwap
-from coherence_eval_plugins.perturbations.entities import EntitySwap
-from coherence_eval_plugins.perturbations.sentences import Deletion, Intrusion, Repetition
-from coherence_eval_plugins.perturbations.words import Splice, WordNoise
-from coherence_eval_plugins.readers.gum import GumReader
-from coherence_eval_plugins.readers.table import TableReader
-from coherence_eval_plugins.readers.text import TextReader
-from coherence_eval_plugins.scorers.blend import Blend, Signals
-from coherence_eval_plugins.scorers.encoder import Encoder
+from coherence_eval_plugins.components.annotators.spacy import SpacyAnnotator
+from coherence_eval_plugins.components.perturbations.connectives import ConnectiveSwap
+from coherence_eval_plugins.components.perturbations.entities import EntitySwap
+from coherence_eval_plugins.components.perturbations.sentences import (
+    Deletion,
+    Intrusion,
+    Repetition,
+)
+from coherence_eval_plugins.components.perturbations.words import Splice, WordNoise
+from coherence_eval_plugins.components.readers.gum import GumReader
+from coherence_eval_plugins.components.readers.table import TableReader
+from coherence_eval_plugins.components.readers.text import TextReader
+from coherence_eval_plugins.components.scorers.blend import Blend, Signals
+from coherence_eval_plugins.components.scorers.encoder import Encoder
+from coherence_eval_plugins.engines.neural.lessons import reorder
+from coherence_eval_plugins.engines.neural.pretrained import quickest_precision
 
 BASE, SEED, PRECISION = "albert/albert-base-v2", 0, quickest_precision()
 # One that stands twice is drawn twice as often.

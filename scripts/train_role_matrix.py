@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coherence_eval import Log
-from coherence_eval_plugins.readers.gum import GumReader
+from coherence_eval_plugins.components.readers.gum import GumReader
 
 # More news would outweigh the other genres.
 NEWS_TEXTS = 1500

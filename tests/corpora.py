@@ -3,8 +3,8 @@
 import json
 import shutil
 
-from tests import test_coreference, test_grids, test_pdtb2
 from tests.builders import SAMPLE, pdtb_row, write
+from tests.plugins.readers import test_coreference, test_grids, test_pdtb2
 
 _TEXT = 'Rain fell. "But we walked", she said.\n\nIt was 3.5 km.'
 

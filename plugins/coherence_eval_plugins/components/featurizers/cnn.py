@@ -1,0 +1,71 @@
+"""The `cnn` featurizer."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from pydantic import Field
+
+from coherence_eval import Featurizer, Grid, IntArray, Layer
+from coherence_eval_plugins.engines.convolution.columns import (
+    MOST_COMBINATIONS,
+    Architecture,
+    Columns,
+    lay_out,
+    tokenize,
+)
+from coherence_eval_plugins.support.devices import check_device
+from coherence_eval_plugins.support.entity_features import (
+    EntityFeatures,
+    describe_entities,
+    layers_for,
+)
+
+
+class Cnn(Featurizer):
+    """A convolutional network down each column of the grid (Nguyen and Joty 2017; Liu 2024).
+
+    Roles are embedded, filtered by a wide convolution with ReLU, max-pooled without overlap, and
+    summed into a score. Its ranker, `pairwise`, has the options of the training.
+    """
+
+    name = "cnn"
+    gives = Columns
+    default_ranker = "pairwise"
+
+    window: int = Field(default=6, ge=1, le=32, description="The sentences that a filter spans.")
+    pool: int = Field(default=6, ge=1, le=32, description="The windows that one maximum spans.")
+    filters: int = Field(default=150, ge=1, le=2048, description="The number of filters.")
+    embedding: int = Field(default=100, ge=1, le=2048, description="The size of a role's vector.")
+    dropout: float = Field(default=0.5, ge=0, lt=1, description="Dropout after the pooling.")
+    cells: Literal["sum", "product"] = Field(
+        default="sum",
+        description="A cell with several roles: 'sum' adds their embeddings; 'product' is Liu's "
+        f"Cartesian product of each column's cells, sampled down to {MOST_COMBINATIONS:,} columns.",
+    )
+    role_counts: bool = Field(
+        default=False, description="Join to each role how often it occurs in its column: 2, 3, 4+."
+    )
+    entity_features: EntityFeatures = ()
+    device: str = Field(default="cpu", description="Where to train, such as 'cuda' or 'cuda:1'.")
+
+    @property
+    def needs(self) -> frozenset[Layer]:  # type: ignore[override]
+        return layers_for(self.entity_features)
+
+    def check(self) -> None:
+        check_device(self.device)
+
+    def versions(self) -> dict[str, str]:
+        return {"torch": version("torch")}
+
+    def featurize(self, grid: Grid, orders: IntArray) -> Columns:
+        columns = tokenize(grid, describe_entities(grid, self.entity_features), self.role_counts)
+        architecture = Architecture(
+            embedding=self.embedding,
+            filters=self.filters,
+            window=self.window,
+            pool=self.pool,
+            dropout=self.dropout,
+            device=self.device,
+        )
+        return lay_out(columns, orders, architecture, multiply=self.cells == "product")

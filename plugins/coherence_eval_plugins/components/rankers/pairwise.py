@@ -1,0 +1,49 @@
+"""The `pairwise` ranker."""
+
+from typing import Any
+
+from pydantic import Field
+
+from coherence_eval import Arrays, Ranker, Ranking, Training
+from coherence_eval_plugins.engines.convolution.columns import Columns
+from coherence_eval_plugins.engines.convolution.schedule import Schedule
+
+
+class Pairwise(Ranker):
+    """Trains the `cnn` featurizer's network: hinge loss on pairs, RMSprop and early stopping.
+
+    It keeps the epoch with the best dev accuracy. A stopped training resumes from its last epoch.
+    """
+
+    name = "pairwise"
+    takes = Columns
+
+    epochs: int = Field(default=25, ge=1, description="The most passes over the training pairs.")
+    patience: int = Field(
+        default=10, ge=1, description="Stop after this many epochs without a better dev accuracy."
+    )
+    batch: int = Field(default=32, ge=1, description="The pairs in one step.")
+    learning_rate: float = Field(
+        default=0.001, gt=0, le=1e30, description="The step size of RMSprop."
+    )
+    dev_share: float = Field(
+        default=0.1,
+        ge=0,
+        lt=1,
+        description="Where the split has no dev side, the share of the training sources that is "
+        "held out for early stopping.",
+    )
+
+    def fit(self, training: Training[Columns]) -> Ranking[Columns]:
+        from coherence_eval_plugins.engines.convolution.trainer import train
+
+        return train(training, Schedule(**self.model_dump()))
+
+    def save(self, ranking: Any) -> Arrays:
+        arrays: Arrays = ranking.arrays()
+        return arrays
+
+    def load(self, arrays: Arrays) -> Ranking[Columns]:
+        from coherence_eval_plugins.engines.convolution.ranking import NetworkRanking
+
+        return NetworkRanking.from_arrays(arrays)

@@ -1,0 +1,1 @@
+"""The algorithms and networks behind the components."""

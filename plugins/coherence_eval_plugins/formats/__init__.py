@@ -1,0 +1,1 @@
+"""Parsing the file formats behind the readers and annotators."""

@@ -1,0 +1,275 @@
+"""The scorers over pretrained models, on tiny local ones, and the shipped default."""
+
+import json
+import shutil
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+import coherence_eval
+from coherence_eval import Log, ModelError, score
+from coherence_eval.scoring.texts import as_document
+from coherence_eval_plugins.components.perturbations.sentences import Repetition
+from coherence_eval_plugins.components.scorers.embedding_cosine import EmbeddingCosine
+from coherence_eval_plugins.components.scorers.encoder import Encoder
+from coherence_eval_plugins.components.scorers.language_model import LanguageModel
+from coherence_eval_plugins.engines.neural import tuner
+from coherence_eval_plugins.engines.neural.adapters import Adapter
+from coherence_eval_plugins.engines.neural.lessons import lessons
+from coherence_eval_plugins.engines.neural.pretrained import (
+    in_precision,
+    load_network,
+    quickest_precision,
+)
+from coherence_eval_plugins.engines.neural.spacing import tidy
+from coherence_eval_plugins.engines.neural.windows import cut_steps, cut_windows
+from tests.builders import ROOT, accuracies, nouns, spec, write, write_jsonl
+
+WORDS = "one two three four five six".split()
+WRITTEN = np.array([[0, 1]])
+STORY = [
+    "Mara Quill had kept the lighthouse for thirty years.",
+    "One night in March, its lamp went out.",
+    "She climbed the stairs with a lantern and found that a wire had burnt through.",
+    "It took her an hour to replace it.",
+    "By then, a fishing boat had already turned back from the rocks.",
+]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """Return a folder with a random `encoder` and a random `causal` model."""
+    folder = tmp_path_factory.mktemp("models")
+    names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", ".", *WORDS, *map(str.title, WORDS)]
+    words = Tokenizer(models.WordLevel({name: i for i, name in enumerate(names)}, "[UNK]"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    torch.manual_seed(0)
+    sizes = {"vocab_size": len(names), "num_hidden_layers": 2, "num_attention_heads": 2}
+    sizes |= {"hidden_size": 32, "initializer_range": 0.2}
+    causal = transformers.GPT2Config(n_positions=64, bos_token_id=2, eos_token_id=2, **sizes)
+    transformers.GPT2LMHeadModel(causal).save_pretrained(folder / "causal")
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words, bos_token="[CLS]").save_pretrained(
+        folder / "causal"
+    )
+    encoder = transformers.AlbertConfig(intermediate_size=64, embedding_size=16, **sizes)
+    network = transformers.AlbertModel(encoder)
+    # The stored adapter knows its model by these, so they must not depend on torch's generator.
+    fixed = [[Random(f"{name} {i}").random() - 0.5 for i in range(16)] for name in names]
+    network.get_input_embeddings().weight.data = torch.tensor(fixed)
+    network.save_pretrained(folder / "encoder")
+    marks = [("[CLS]", 2), ("[SEP]", 3)]
+    words.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", special_tokens=marks)
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=words, cls_token="[CLS]", sep_token="[SEP]", pad_token="[PAD]"
+    ).save_pretrained(folder / "encoder")
+    return folder
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_windows_and_steps_hold_every_token_once(seed):
+    random, numbers = Random(seed), iter(range(10_000))
+    sizes = random.choices([1, 5, 20, 300], k=random.randint(1, 12))
+    sentences = [tuple(next(numbers) for _ in range(size)) for size in sizes]
+    windows, steps = list(cut_windows(sentences, 32)), list(cut_steps(sentences))
+    everything = list(range(sum(sizes)))
+    assert [token for own, context in windows for token in own[context:]] == everything
+    assert all(len(own) <= 32 and (context or not own[0]) for own, context in windows)
+    assert [token for step in steps for token in step.tokens] == everything
+    assert all(step.before[-1] + 1 == step.tokens[0] for step in steps[1:])
+
+
+def test_tokenisation_is_undone_and_tidy_text_stays():
+    clean = "He said, \"it isn't (yet) $5, or 5%.\" Ben's .5 won."
+    assert tidy("He said , `` it is n't -LRB- yet -rrb- $ 5 , or 5 % . '' Ben 's .5 won .") == clean
+    assert tidy(clean) == clean
+
+
+def test_a_sentence_fits_only_after_the_one_that_it_was_written_after():
+    drawn = lessons([nouns(*WORDS)], [Repetition()], Random(0))
+    for _ in range(200):
+        sentences, fits = next(drawn)
+        rows = [WORDS.index(each.lower()) for each in sentences]
+        befores = enumerate(zip([-1, *rows], rows, strict=False))
+        assert fits == [b == a + 1 and b not in rows[:i] for i, (a, b) in befores]
+
+
+def test_likelihood_and_gain_are_the_librarys_own(tiny):
+    network = transformers.GPT2LMHeadModel.from_pretrained(tiny / "causal")
+
+    def total(*tokens):
+        ids = torch.tensor([[2, *tokens]])
+        return -network(ids, labels=ids).loss.item() * len(tokens)
+
+    document, folder = nouns("one two", "three four five"), str(tiny / "causal")
+    (likelihood,) = LanguageModel(model=folder).score(document, WRITTEN)
+    (gain,) = LanguageModel(model=folder, measure="gain").score(document, WRITTEN)
+    assert likelihood == pytest.approx(total(5, 6, 7, 8, 9) / 5, abs=1e-5)
+    assert gain == pytest.approx(likelihood - (total(5, 6) + total(7, 8, 9)) / 5, abs=1e-5)
+
+
+def test_the_cosine_is_the_librarys_own(tiny):
+    from sentence_transformers import SentenceTransformer
+
+    library = SentenceTransformer(str(tiny / "encoder"))
+    a, b = library.encode(["one two", "three"], normalize_embeddings=True)
+    found = EmbeddingCosine(model=str(tiny / "encoder")).score(nouns("one two", "three"), WRITTEN)
+    assert found == pytest.approx([a @ b], abs=1e-5)
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16", "int8"])
+@pytest.mark.parametrize(
+    ("scorer", "model"), [(LanguageModel, "causal"), (EmbeddingCosine, "encoder")]
+)
+def test_the_end_of_a_long_sentence_still_counts(tiny, scorer, model, precision):
+    own = scorer(model=str(tiny / model), precision=precision)
+    scores = [own.score(nouns("one", "two " * 600 + end * 30), WRITTEN) for end in ("two ", "six ")]
+    assert np.isfinite(scores).all()
+    assert scores[0] != scores[1]
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "quickest"),
+    [
+        ({"avx2": True, "avx512_bf16": False, "amx_bf16": False}, "float32"),
+        ({"avx2": True, "avx512_bf16": True, "amx_bf16": False}, "bfloat16"),
+        ({"neon": True, "bf16": True}, "bfloat16"),
+    ],
+)
+def test_bfloat16_warns_where_the_processor_lacks_it(monkeypatch, caplog, capabilities, quickest):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    assert quickest_precision() == quickest
+    in_precision(torch.nn.Linear(1, 1), "cpu", "float32")
+    assert not caplog.text
+    assert in_precision(torch.nn.Linear(1, 1), "cpu", "bfloat16").weight.dtype == torch.bfloat16
+    assert ("finds no bfloat16" in caplog.text) == (quickest == "float32")
+
+
+@pytest.mark.parametrize("scorer", [LanguageModel, EmbeddingCosine])
+@pytest.mark.parametrize("harm", ["code", "pickle"])
+def test_no_code_and_no_pickle_is_loaded(tiny, scorer, harm):
+    folder = Path(shutil.copytree(tiny / "causal", "model"))
+    if harm == "code":
+        write(folder / "own.py", f"open({str(Path('ran').absolute())!r}, 'w')")
+        classes = dict.fromkeys(["AutoConfig", "AutoModel", "AutoModelForCausalLM"], "own.Own")
+        write(folder / "config.json", json.dumps({"model_type": "own", "auto_map": classes}))
+    else:
+        weights = transformers.GPT2LMHeadModel.from_pretrained(folder).state_dict()
+        torch.save(weights, folder / "pytorch_model.bin")
+        (folder / "model.safetensors").unlink()
+    with pytest.raises(ModelError, match="never run" if harm == "code" else "safetensors"):
+        scorer(model=str(folder.absolute())).score(nouns("one", "two"), WRITTEN)
+    assert not Path("ran").exists()
+
+
+def test_a_model_that_cannot_be_downloaded_says_which_and_what_to_do(cli, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    flags = ["--model", "language-model", "--set", "scorer.model=nobody/nothing"]
+    error = cli("score", write("t.txt", "One. Two."), *flags, status=2).stderr
+    assert "cannot download the model 'nobody/nothing'" in error
+    assert "scorer.model=FOLDER" in error
+
+
+def test_a_downloaded_model_opens_without_the_hub(monkeypatch):
+    LanguageModel().score(nouns("one", "two"), WRITTEN)
+    monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("it asked the hub"))
+    monkeypatch.setattr("socket.socket.send", lambda *_: pytest.fail("it asked the hub"))
+    monkeypatch.setattr("ssl.SSLSocket.send", lambda *_: pytest.fail("it asked the hub"))
+    assert load_network("CausalLM", LanguageModel().model)[2] == set()
+
+
+def test_a_model_of_the_wrong_kind_is_refused(tiny):
+    with pytest.raises(ModelError, match="was tuned for albert/albert-base-v2"):
+        Encoder(model=str(tiny / "encoder")).score(nouns("one", "two"), WRITTEN)
+    with pytest.raises(ModelError, match=r"causal language model|cannot load"):
+        LanguageModel(model=str(tiny / "encoder")).score(nouns("one", "two"), WRITTEN)
+
+
+def test_an_encoder_learns_resumes_and_knows_its_training_data(cli, tiny, monkeypatch):
+    texts = [" ".join(f"{word.title()} {f'{word} ' * n}." for word in WORDS) for n in (8, 9)]
+    corpus = {"reader": "table", "path": str(write_jsonl("t.jsonl", [{"text": t} for t in texts]))}
+    toml = f"""
+    corpus = {{ reader = "table", path = "t.jsonl" }}
+    tasks.damage.perturbations = ["repetition"]
+    [models.m.scorer]
+    name = "encoder"
+    model = {json.dumps(str(tiny / "encoder"))}
+    tuning = {{ steps = 150, learning_rate = 0.005, frozen_share = 0 }}
+    """
+    cli("train-encoder", write("spec.toml", toml), "--out", "whole", "--no-cache")
+    rounds, real = [], tuner.Tuner._round
+
+    def stop_once(self, number, material):
+        rounds.append(number)
+        if rounds == [0, 1]:
+            raise KeyboardInterrupt
+        return real(self, number, material)
+
+    monkeypatch.setattr(tuner.Tuner, "_round", stop_once)
+    cli("train-encoder", "spec.toml", "--out", "resumed", status=1)
+    cli("train-encoder", "spec.toml", "--out", "resumed")
+    assert rounds == [0, 1, 1, 2]
+    weights = [
+        Path(each, "adapter_model.safetensors").read_bytes() for each in ("whole", "resumed")
+    ]
+    assert weights[0] == weights[1]
+    tuned = {"m": {"scorer": {"name": "encoder", "adapter": "resumed"}}}
+    results = coherence_eval.run(spec(corpus, tuned, folds=2))
+    assert accuracies(results)["m"] > 0.9
+    assert any("training data of the scorer 'encoder'" in each for each in results.warnings)
+
+
+@pytest.mark.usefixtures("spacy_model")
+def test_the_default_ranks_a_story_above_its_damage():
+    damaged = [
+        STORY[::-1],
+        [*STORY[:2], "The committee approved the budget for the new stadium.", *STORY[3:]],
+        [STORY[0], *[STORY[1]] * 4],
+        [" ".join(sorted(each[:-1].split())) + "." for each in STORY],
+    ]
+    whole, *rest = score(["\n".join(each) for each in (STORY, *damaged)], sentences="lines")
+    assert all(each.score < whole.score and each.percentile < whole.percentile for each in rest)
+    assert all(each.percentile < 25 for each in rest)
+
+
+@pytest.mark.usefixtures("spacy_model")
+def test_the_default_agrees_with_summevals_experts(summeval):
+    rows = summeval.read_text(encoding="utf-8").splitlines(keepends=True)[: 8 * 16]
+    corpus = {
+        "reader": "table",
+        "path": str(write("s.jsonl", "".join(rows))),
+        "text_field": "summary",
+    }
+    own = spec(corpus, {"m": {"preset": "default"}}) | {"tasks": {"ratings": {"group": "doc_id"}}}
+    assert coherence_eval.run(own).scores[0].low > 0
+
+
+def test_the_defaults_two_networks_warn_once(cli):
+    printed = cli("score", write("a.txt", " ".join(STORY[:2])), "--set", "scorer.precision=int8")
+    assert printed.stderr.count("int8 ruins") == 1
+
+
+def test_neither_a_batch_nor_spacing_changes_the_encoders_score():
+    encoder = Encoder()
+    texts = [STORY, STORY[::-1], STORY[1:]]
+    together = encoder.score_texts(texts)
+    encoder.reader._kept.clear()
+    assert encoder.score_texts(texts[:1]) == pytest.approx(together[:1], abs=1e-5)
+    tokenised = [
+        " ".join(each.words) for each in as_document("", " ".join(STORY), "prose", Log()).sentences
+    ]
+    assert encoder.score_texts([tokenised]) == pytest.approx(together[:1], abs=1e-5)
+
+
+def test_a_version_1_adapter_opens(tiny):
+    stored = Path(shutil.copytree(ROOT / "tests" / "stored" / "adapter-v1", "adapter")).absolute()
+    assert np.isfinite(
+        Encoder(model=str(tiny / "encoder"), adapter=stored).score(nouns("one", "two"), WRITTEN)
+    ).all()
+    write(stored / "adapter_model.safetensors", b"cut")
+    with pytest.raises(ModelError, match="damaged"):
+        Adapter.open(stored)

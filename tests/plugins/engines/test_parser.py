@@ -1,0 +1,204 @@
+"""The discourse parser, its commands, and the reparsed protocol."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import coherence_eval
+from coherence_eval import Document, Log, Relation, Span
+from coherence_eval.models.reparsed import parse_orders
+from coherence_eval.scoring.parser_scores import compare
+from coherence_eval.scoring.texts import as_document
+from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
+from coherence_eval_plugins.components.readers.gum import GumReader
+from coherence_eval_plugins.components.readers.pdtb3 import Pdtb3Reader
+from coherence_eval_plugins.engines.parsing import parser as parsing
+from tests.builders import (
+    ROOT,
+    SAMPLE,
+    SPECS,
+    accuracies,
+    nouns,
+    random_orders,
+    read,
+    spec,
+    words_in,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("spacy_model")
+
+TEXT = (
+    "The ferry stayed in port because the wind was too strong. However, the fishing boats\n"
+    "went out.\n\nTheir crews were “used to it”, and they needed the money. Nobody was hurt."
+)
+
+
+def parse(document, **options):
+    (parsed,) = DiscourseParser(**options).annotate([document], Log())
+    return parsed
+
+
+def text(content=TEXT):
+    return as_document("text", content, "prose", Log())
+
+
+def measures(output):
+    return {m[1]: float(m[2]) for m in re.finditer(r"^(\w.*?)  +([\d.]+) ", output, re.MULTILINE)}
+
+
+def test_connectives_within_and_across_sentences():
+    document = parse(text())
+    found = {words_in(document, each.connective): each for each in document.relations}
+    because, however = found["because"], found["However"]
+    assert because.senses == ("Contingency.Cause",)
+    assert words_in(document, because.arg1) == "The ferry stayed in port"
+    assert words_in(document, because.arg2) == "the wind was too strong"
+    assert however.senses[0].startswith("Comparison")
+    assert (however.arg1[0].sentence, however.arg2[0].sentence) == (0, 1)
+
+
+def test_neither_paragraphs_nor_gold_layers_reach_the_parser():
+    assert parse(text()).relations == parse(text(" ".join(TEXT.split()))).relations
+    gold = read(GumReader(path=SAMPLE))[0][0].without({"relations"})
+    assert parse(gold).relations == parse(gold.without({"tags", "dependencies"})).relations
+
+
+def test_an_order_is_parsed_as_a_text_written_in_it():
+    document = text()
+    orders = random_orders(len(document), seed=1)
+    for order, parsed in zip(
+        orders, parse_orders(DiscourseParser(), document, orders, Log()), strict=True
+    ):
+        parsing_afresh = DiscourseParser()._parser
+        parsing_afresh._readings.clear()
+        written = text("\n\n".join(document.sentences[row].text for row in order))
+        assert parse(written).relations == parsed.relations
+
+
+def test_each_sentence_and_each_pair_is_worked_on_once(monkeypatch):
+    calls = Counter()
+    for name in ("Tree", "pair_features"):
+        original = getattr(parsing, name)
+
+        def counted(*arguments, name=name, original=original):
+            calls[name] += 1
+            return original(*arguments)
+
+        monkeypatch.setattr(parsing, name, counted)
+    document = text("Ann rang twice. Bo slept on. Cy woke him. They left at six.")
+    for seed in (0, 1):
+        parse_orders(DiscourseParser(), document, random_orders(4, seed, count=60), Log())
+    assert calls == {"Tree": 4, "pair_features": 12}
+
+
+def test_gaps_are_filled_only_on_request():
+    document = text("Copper prices fell in May. My aunt keeps bees.\nGlaciers move slowly.")
+    assert all(parse(document).relations_between())
+    assert not all(parse(document, fill_gaps=False).relations_between())
+
+
+@pytest.mark.parametrize("flags", [[], ["--fill-gaps"]])
+def test_what_parse_writes_reads_back_unchanged(cli, flags):
+    contents = {"mine": TEXT, "empty": ""}
+    for each in read(GumReader(path=SAMPLE))[0][::6]:
+        contents[each.id] = " ".join(sentence.text for sentence in each.sentences)
+    for name, content in contents.items():
+        write(f"texts/{name}.txt", content.replace("\n", "\r\n"))
+    cli("parse", "texts", "--out", "parsed", *flags)
+    documents, skipped = read(Pdtb3Reader(path="parsed"))
+    assert not skipped
+    assert {each.id for each in documents} == contents.keys()
+    for document in documents:
+        expected = parse(text(contents[document.id]), fill_gaps=bool(flags))
+        assert [s.words for s in document.sentences] == [s.words for s in expected.sentences]
+        assert document.relations == expected.relations
+
+
+def test_an_id_cannot_lead_out_of_the_folder_or_replace_another(cli):
+    write("t.csv", "id,text\n../../up,It rained. We left.\n")
+    cli("parse", "t.csv", "--id-field", "id", "--out", "out")
+    assert [each.name for each in Path("out/raw").iterdir()] == ["_.._up.txt"]
+    write("t.csv", "id,text\na/b,It rained.\na:b,We left.\n")
+    assert "both" in cli("parse", "t.csv", "--id-field", "id", "--out", "out", status=2).stderr
+
+
+def test_the_measures_count_each_kind_of_error():
+    def relation(row, sense, word=None):
+        connective = () if word is None else (Span(row, word, word + 1),)
+        return Relation(
+            type="Explicit" if connective else "Implicit",
+            senses=(sense,),
+            arg1=(Span(row - 1, 0, 2),),
+            arg2=(Span(row, 0, 2),),
+            connective=connective,
+        )
+
+    base: Document = nouns(*["a b"] * 5)
+    gold = [relation(1, "Temporal.Synchronous", 0), relation(2, "Expansion", 0)]
+    found = [relation(1, "Temporal.Asynchronous", 0), relation(3, "Expansion")]
+    both = ([replace(base, relations=tuple(each))] for each in (gold, found))
+    values = {name: value for name, value, _ in compare(*both)}
+    assert (values["connective precision"], values["connective recall"]) == (1, 0.5)
+    assert values["connective F1"] == pytest.approx(2 / 3)
+    assert (values["explicit sense, level 1"], values["explicit sense, level 2"]) == (1, 0)
+    assert values["neighbours, 8 classes"] == 0.5
+
+
+def test_a_retrained_parser_fits_its_data_and_says_that_it_saw_it(cli):
+    shipped = measures(cli("test-parser", "sample", "--split", "train").stdout)
+    cli("train-parser", "sample", "--out", "mine.zip")
+    result = cli("test-parser", "sample", "--split", "train", "--weights", "mine.zip")
+    assert measures(result.stdout)["neighbours, 8 classes"] > shipped["neighbours, 8 classes"]
+    assert "trained on" in result.stderr
+
+    source = spec(models={"m": {"preset": "lin2011"}}, relations="reparsed", permutations=2)
+    source["annotators"] = {"discourse-parser": {"weights": "mine.zip"}}
+    assert not coherence_eval.run(source).warnings
+    (warning,) = coherence_eval.run(source, overrides={"tasks.shuffle.folds": 2}).warnings
+    assert "in the training data of the annotator 'discourse-parser'" in warning
+
+
+def test_version_1_weights_parse_as_they_did():
+    document = parse(text(), weights=ROOT / "tests" / "stored" / "parser-v1.zip")
+    explicit = [each for each in document.relations if each.connective]
+    assert [(words_in(document, each.connective), *each.senses) for each in explicit][:2] == [
+        ("because", "Contingency.Cause"),
+        ("However", "Comparison.Concession"),
+    ]
+
+
+def test_the_shipped_parser_on_gdtb(cli, gum):
+    result = cli("test-parser", "gdtb", "--path", gum)
+    found = measures(result.stdout)
+    assert "trained on" not in result.stderr
+    assert found["connective F1"] >= 85
+    assert found["explicit sense, level 1"] >= 85
+    assert found["neighbours, 8 classes"] > found["neighbours, always none"] + 10
+
+
+def test_lins_spec_on_accidents(accidents):
+    overrides = {"corpus.path": str(accidents / "originals")}
+    for task in ("shuffle", "learning-curve", "relation-density"):
+        overrides[f"tasks.{task}.permutations"] = 5
+    results = coherence_eval.run(
+        SPECS / "lin-2011" / "accidents.toml", overrides=overrides, out="out"
+    )
+    found = accuracies(results)
+    assert found["lin2011-combined"] > max(0.87, found["first-attempt"])
+    assert {each.protocol for each in results.scores if each.model == "lin2011"} == {"reparsed"}
+    quoted = {each.model: each.value for each in results.published if each.task == "shuffle"}
+    assert (quoted["people"], quoted["lin2011"], quoted["no-type"]) == (0.94, 0.8938, 0.8706)
+    right, wrong = (each for each in results.scores if each.metric == "density")
+    assert right.n / (right.n + wrong.n) == found["lin2011"]
+
+
+def test_the_spec_for_earthquakes_differs_only_in_its_corpus():
+    accidents, earthquakes = (
+        (SPECS / "lin-2011" / f"{name}.toml").read_text().lower().replace(name, "")
+        for name in ("accidents", "earthquakes")
+    )
+    assert accidents == earthquakes
