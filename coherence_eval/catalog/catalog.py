@@ -12,7 +12,7 @@ import pluggy
 
 from coherence_eval.base.errors import PluginError, suggest
 from coherence_eval.catalog.code_marks import code_mark, take_marks
-from coherence_eval.catalog.registry_file import Published, Registry
+from coherence_eval.catalog.registry_file import Published, RegistryFile
 from coherence_eval.interfaces import hooks
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.kinds import KINDS
@@ -89,7 +89,7 @@ class Catalog:
             for name, table in presets.items()
         ]
         registries = [
-            Registry.load(Path(path))
+            RegistryFile.load(Path(path))
             for paths in manager.hook.coh_eval_registries()
             for path in paths
         ]

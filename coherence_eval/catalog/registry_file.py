@@ -81,7 +81,7 @@ class Published(Record):
     model: dict[str, Any] | None = None
 
 
-class Registry(Record):
+class RegistryFile(Record):
     """`id_patterns` holds a shell pattern for the lower-cased ids of each published corpus."""
 
     schema_version: Literal[1] = 1

@@ -14,7 +14,7 @@ from coherence_eval.cli.terminal import print_skipped, print_table, say
 from coherence_eval.data.documents import Document
 from coherence_eval.interfaces.model import Model
 from coherence_eval.models.combined import CombinedModel
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec import load_spec
 
 
@@ -23,7 +23,7 @@ from coherence_eval.spec import load_spec
 @set_option
 def check(spec: Path, overrides: dict[str, Any]) -> None:
     """Validate and describe a spec and its corpus, without training."""
-    corpus = OpenCorpus.read(load_spec(spec, Catalog.installed(), overrides))
+    corpus = PlannedCorpus.read(load_spec(spec, Catalog.installed(), overrides))
     windows = corpus.cut(corpus.documents, corpus.log)
     tasks = corpus.describe_tasks(windows, corpus.log)
     models = corpus.spec.models
@@ -41,7 +41,7 @@ def check(spec: Path, overrides: dict[str, Any]) -> None:
     say(f"\n{spec} is ready to run.")
 
 
-def _describe_corpus(corpus: OpenCorpus, windows: Sequence[Document]) -> list[list[str]]:
+def _describe_corpus(corpus: PlannedCorpus, windows: Sequence[Document]) -> list[list[str]]:
     documents, size = corpus.documents, corpus.spec.corpus.options.window
     sentences = sum(map(len, documents))
     relations = sum(len(document.relations or ()) for document in documents)

@@ -20,7 +20,7 @@ from coherence_eval.data.grid import Grid
 from coherence_eval.models.combined import CombinedModel
 from coherence_eval.models.simple import OnGrid
 from coherence_eval.report.brown import as_brown, brown_file_name
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec import Spec, load_spec
 from coherence_eval.work.workers import Workers
 
@@ -57,9 +57,9 @@ def grid(
     if export:
         if len(models) > 1:
             raise CohEvalError(f"choose the grid to export with --model: {', '.join(models)}")
-        _export(next(iter(models.values())), OpenCorpus.read(loaded), document, export)
+        _export(next(iter(models.values())), PlannedCorpus.read(loaded), document, export)
         return
-    chosen = _find_document(OpenCorpus.read(loaded), document)
+    chosen = _find_document(PlannedCorpus.read(loaded), document)
     for name, each in models.items():
         matrix = each.grid(chosen)
         say(
@@ -78,7 +78,7 @@ def grid(
     print_table(["", ""], [[f"S{i}", each.text] for i, each in enumerate(chosen.sentences, 1)])
 
 
-def _export(model: OnGrid, corpus: OpenCorpus, wanted: str | None, folder: Path) -> None:
+def _export(model: OnGrid, corpus: PlannedCorpus, wanted: str | None, folder: Path) -> None:
     prepare_folder(folder)
     if wanted is None:
         documents = corpus.cut(corpus.annotate(corpus.documents, Workers()), corpus.log)
@@ -106,7 +106,7 @@ def _grid_models(spec: Spec, name: str | None) -> dict[str, OnGrid]:
     return dict(distinct.values())
 
 
-def _find_document(corpus: OpenCorpus, wanted: str | None) -> Document:
+def _find_document(corpus: PlannedCorpus, wanted: str | None) -> Document:
     by_id = {document.id: document for document in corpus.documents}
     if wanted is None:
         wanted = corpus.cut(corpus.documents, Log())[0].id

@@ -78,7 +78,7 @@ class Quoted(Row):
     protocol_differs: bool
 
 
-class Data(Record):
+class CorpusSummary(Record):
     """The corpus that the tasks saw. `sha256` covers the documents as they were read."""
 
     sha256: str
@@ -97,7 +97,7 @@ class Results(Record):
     error: str | None = None
     spec: dict[str, Any]
     versions: dict[str, str]
-    data: Data
+    data: CorpusSummary
     skipped: list[Skipped]
     warnings: list[str]
     protocols: dict[Protocol, str]

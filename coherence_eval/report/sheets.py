@@ -13,7 +13,7 @@ _REPEATS = {"recall": "accuracy"}
 Value = str | int | float | None
 
 
-class Data(NamedTuple):
+class Unrounded(NamedTuple):
     """The unrounded values behind a sheet, for CSV. Rates are fractions."""
 
     columns: Sequence[str]
@@ -28,7 +28,7 @@ class Sheet:
     columns: list[str]
     rows: list[list[str]]
     numeric: Sequence[int]
-    data: Data
+    data: Unrounded
 
 
 def score_sheet(scores: Sequence[Score]) -> Sheet:
@@ -124,7 +124,7 @@ def exhibit_sheet(exhibit: Table | Heatmap) -> Sheet:
 
     numeric = [i for i in range(len(columns)) if not any(isinstance(row[i], str) for row in rows)]
     cells = [list(map(shown, row)) for row in rows]
-    return Sheet(exhibit.title, columns, cells, numeric, Data(columns, rows))
+    return Sheet(exhibit.title, columns, cells, numeric, Unrounded(columns, rows))
 
 
 def label(row: Row) -> str:
@@ -155,10 +155,10 @@ def _protocol(row: Score | Comparison | Quoted) -> str:
     return row.protocol or "no relations"
 
 
-def _records(rows: Sequence[Row]) -> Data:
+def _records(rows: Sequence[Row]) -> Unrounded:
     parts = list(dict.fromkeys(key for row in rows for key in row.slice))
     fields = [name for name in type(rows[0]).model_fields if name != "slice"]
-    return Data(
+    return Unrounded(
         [*fields, *(f"slice.{key}" for key in parts)],
         [[*(getattr(row, name) for name in fields), *map(row.slice.get, parts)] for row in rows],
     )

@@ -12,7 +12,7 @@ from coherence_eval.data.exhibits import Heatmap, Plot, Table
 from coherence_eval.data.results import Comparison, Outcome, Score
 from coherence_eval.interfaces.model import Model
 from coherence_eval.models.reparsed import ReparsedModel
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec.models import dump_model
 from coherence_eval.work.cache import Cache
 from coherence_eval.work.keys import components_key, documents_key, key_of
@@ -31,7 +31,7 @@ def model_key(model: Model, catalog: Catalog) -> str:
 @dataclass(frozen=True)
 class KeptTask:
     cache: Cache
-    corpus: OpenCorpus
+    corpus: PlannedCorpus
     task: str
     models: Mapping[str, Model]
     documents: Sequence[Document]

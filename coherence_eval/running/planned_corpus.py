@@ -21,7 +21,7 @@ from coherence_eval.work.workers import Workers
 
 
 @dataclass(frozen=True)
-class OpenCorpus:
+class PlannedCorpus:
     """A spec's corpus, read but not yet annotated, with the plan for its missing layers."""
 
     spec: Spec

@@ -12,9 +12,9 @@ from coherence_eval.base.records import PROTOCOL_NOTES
 from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document, content_hash
 from coherence_eval.data.exhibits import Exhibit, Heatmap, Plot, Table
-from coherence_eval.data.results import Comparison, Data, Outcome, Results, Row, Score
+from coherence_eval.data.results import Comparison, CorpusSummary, Outcome, Results, Row, Score
 from coherence_eval.report import write_report
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.running.published import quote_published
 from coherence_eval.running.sweep_exhibits import sweep_exhibits
 from coherence_eval.running.task_runs import TaskRuns
@@ -57,7 +57,7 @@ def run(
 
 
 def _run_spec(spec: Spec, workers: Workers) -> tuple[Results, CohEvalError | None]:
-    corpus = OpenCorpus.read(spec)
+    corpus = PlannedCorpus.read(spec)
     if corpus.plan.annotators:
         # Annotation is slow, so a task that cannot run says so first.
         corpus.describe_tasks(corpus.cut(corpus.documents, Log()), Log(quiet=True))
@@ -101,8 +101,8 @@ def _results(runs: TaskRuns, rows: Sequence[Row | Exhibit]) -> Results:
     )
 
 
-def _describe(corpus: OpenCorpus, windows: Sequence[Document]) -> Data:
-    return Data(
+def _describe(corpus: PlannedCorpus, windows: Sequence[Document]) -> CorpusSummary:
+    return CorpusSummary(
         sha256=content_hash(corpus.documents),
         sources=len({window.source for window in windows}),
         documents=len(windows),

@@ -19,7 +19,7 @@ from coherence_eval.models.reparsed import ReparsedModel
 from coherence_eval.models.simple import ScorerModel
 from coherence_eval.running.experiment import Experiment
 from coherence_eval.running.kept_tasks import KeptTask, model_key
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.work.workers import Workers
 
 _PROBE, _PROBE_TASK = "leak-probe", "shuffle"
@@ -27,7 +27,7 @@ _PROBE, _PROBE_TASK = "leak-probe", "shuffle"
 
 @dataclass(frozen=True)
 class TaskRuns:
-    corpus: OpenCorpus
+    corpus: PlannedCorpus
     documents: Sequence[Document]
     workers: Workers
     _probed: dict[str, Score] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from coherence_eval.data.documents import content_hash
 from coherence_eval.data.seen import Seen
 from coherence_eval.interfaces.grid_parts import Ranker
 from coherence_eval.interfaces.task import Task
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.running.task_runs import TaskRuns
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.spec import Spec
@@ -27,7 +27,7 @@ def train_model(
         if type(ranker).save is Ranker.save:
             raise ModelError(f"the ranker {ranker.name!r} has no `save`, so {key} cannot be kept")
     components = [(f"models.{key}", each) for each in model.components]
-    corpus = OpenCorpus.read(
+    corpus = PlannedCorpus.read(
         replace(spec, models={key: model}, components=components, tasks={task_key: task})
     )
     windows = corpus.cut(corpus.annotate(corpus.documents, workers), corpus.log)

@@ -10,7 +10,7 @@ from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.interfaces.perturbation import Curriculum
 from coherence_eval.interfaces.scorers import Scorer
 from coherence_eval.models.simple import ScorerModel
-from coherence_eval.running.planned_corpus import OpenCorpus
+from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.scoring.train import model_key
 from coherence_eval.spec import load_spec
 from coherence_eval.work.workers import Workers
@@ -31,7 +31,7 @@ def plan_tuning(
     perturbations = [each for task in spec.tasks.values() for each in task.perturbations_used]
     if not perturbations:
         raise ModelError("no task of the spec has perturbations; add [tasks.damage]")
-    corpus = OpenCorpus.read(spec)
+    corpus = PlannedCorpus.read(spec)
     documents = corpus.cut(corpus.annotate(corpus.documents, workers), corpus.log)
     absorb(log, corpus.log)
     has_splits = len({each.split for each in documents} - {None}) > 1

@@ -29,7 +29,7 @@ class CorpusOptions(Record):
 
 
 @dataclass(frozen=True)
-class CorpusSpec:
+class CorpusTable:
     reader: Reader
     options: CorpusOptions
 
@@ -41,7 +41,7 @@ class CorpusSpec:
         }
 
 
-def build_corpus(table: Table, checker: Checker) -> tuple[CorpusSpec | None, Set[Layer] | None]:
+def build_corpus(table: Table, checker: Checker) -> tuple[CorpusTable | None, Set[Layer] | None]:
     """Return the corpus and the layers that it can have. Either is None if faults hide it."""
     common = {key: table.pop(key) for key in CorpusOptions.model_fields if key in table}
     if not isinstance(common.get("genres", []), list | tuple):
@@ -67,7 +67,7 @@ def build_corpus(table: Table, checker: Checker) -> tuple[CorpusSpec | None, Set
     layers = (
         provides - set(options.ignore if options else ()) if isinstance(provides, Set) else None
     )
-    return (CorpusSpec(reader, options) if reader and options else None), layers
+    return (CorpusTable(reader, options) if reader and options else None), layers
 
 
 def _registry_defaults(name: str, has_path: bool, checker: Checker) -> Table | None:

@@ -19,7 +19,7 @@ from coherence_eval.interfaces.model import Model
 from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.interfaces.task import Task
 from coherence_eval.spec.checker import C, Checker, Table, dump_component
-from coherence_eval.spec.corpus_table import CorpusSpec, build_corpus
+from coherence_eval.spec.corpus_table import CorpusTable, build_corpus
 from coherence_eval.spec.layer_plan import LayerPlan, LayerPlanner, check_installed
 from coherence_eval.spec.models import ModelBuilder, dump_model
 from coherence_eval.spec.overrides import apply_overrides
@@ -49,7 +49,7 @@ class Spec:
     origin: str
     catalog: Catalog
     seed: int
-    corpus: CorpusSpec
+    corpus: CorpusTable
     annotators: Mapping[str, Annotator]
     models: Mapping[str, Model]
     variants: Mapping[str, Variant]

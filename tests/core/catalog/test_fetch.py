@@ -12,7 +12,7 @@ import pytest
 import coherence_eval
 from coherence_eval import PluginError
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.catalog.registry_file import Registry
+from coherence_eval.catalog.registry_file import RegistryFile
 from tests.builders import SAMPLE, build_model, spec, write
 
 PLACE = Path("fetched/toy")
@@ -89,7 +89,7 @@ def test_a_licensed_corpus_gets_steps(cli):
 def test_a_registry_cannot_write_outside_its_folder():
     entry = '[corpora.a]\ntitle = ""\nlicence = ""\ncitation = ""\nfiles = { "../b" = "%s" }'
     with pytest.raises(PluginError, match="stays inside"):
-        Registry.load(write("registry.toml", entry % ("0" * 64)))
+        RegistryFile.load(write("registry.toml", entry % ("0" * 64)))
 
 
 def test_the_registry_lists_exactly_gums_files(gum):

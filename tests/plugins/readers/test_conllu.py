@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from coherence_eval import CorpusError, documents
+from coherence_eval import CorpusError
+from coherence_eval.data import documents
 from coherence_eval_plugins.components.readers.conllu import ConlluReader
 from coherence_eval_plugins.components.readers.gum import GumReader
 from coherence_eval_plugins.formats.files import MASKED

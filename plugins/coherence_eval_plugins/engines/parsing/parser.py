@@ -23,7 +23,7 @@ _ODDS_OF_A_RELATION = 1.1
 _SENSE_ABOVE, _ENTREL_ABOVE = 0.55, 0.4
 
 
-class Link(NamedTuple):
+class Neighbours(NamedTuple):
     """The likeliest relation between two sentences, with its chance and that of there being none.
 
     `follows` is the chance that the second was written to follow the first.
@@ -62,7 +62,7 @@ class Reading:
         sides = self.profile.as_first(), self.profile.as_second()
         self.link = [weights.link.evidence(names) for names in sides]
         self.link_sense = [weights.link_sense.evidence(names) for names in sides]
-        self.links: dict[int, Link] = {}
+        self.links: dict[int, Neighbours] = {}
 
 
 class Parser:
@@ -91,7 +91,7 @@ class Parser:
         readings = {key: reading for key, each in sentences.items() if (reading := known[each])}
         return ([readings[id(each)] for each in document.sentences] for document in documents)
 
-    def _link(self, first: Reading, second: Reading) -> Link:
+    def _link(self, first: Reading, second: Reading) -> Neighbours:
         if first.serial not in second.links:
             link, senses = self.weights.link, self.weights.link_sense
             names = pair_features(first.profile, second.profile)
@@ -99,7 +99,7 @@ class Parser:
             none = chances.pop(NONE, 0)
             top = likeliest(chances) if chances else "NoRel"
             evidence = first.link_sense[0] + second.link_sense[1] + senses.evidence(names)
-            second.links[first.serial] = Link(
+            second.links[first.serial] = Neighbours(
                 choose_sense(senses.chances(evidence), top),
                 chances.get(top, 0),
                 none,
