@@ -22,6 +22,7 @@ from coherence_eval.base.log import Log
 from coherence_eval.base.output import write_whole
 from coherence_eval.base.progress import track
 from coherence_eval.conformance import Check, check_component, conformance_checks
+from coherence_eval.data.assessment import Assessment, PartScore, Weakness
 from coherence_eval.data.documents import (
     Chain,
     Document,
@@ -40,6 +41,7 @@ from coherence_eval.data.results import Comparison, Outcome, Results, Score
 from coherence_eval.data.seen import Seen
 from coherence_eval.data.text_score import Link, TextScore
 from coherence_eval.data.training import Epoch, Ranking, Training
+from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
 from coherence_eval.interfaces.hooks import hookimpl
 from coherence_eval.interfaces.model import Model
@@ -55,7 +57,6 @@ from coherence_eval.interfaces.perturbation import Curriculum, Perturbation
 from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
 from coherence_eval.interfaces.sources import Annotator, Reader
 from coherence_eval.interfaces.task import Task
-from coherence_eval.running.experiment import Experiment
 from coherence_eval.running.runner import run
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.texts import score
@@ -65,6 +66,7 @@ from coherence_eval.spec.nested import Perturbations
 __all__ = [
     "Annotator",
     "Arrays",
+    "Assessment",
     "Chain",
     "Check",
     "CohEvalError",
@@ -98,6 +100,7 @@ __all__ = [
     "NameOrFile",
     "NameOrFolder",
     "Outcome",
+    "PartScore",
     "PathOrStdin",
     "Perturbation",
     "Perturbations",
@@ -123,6 +126,7 @@ __all__ = [
     "TrainedModel",
     "Training",
     "TrainingError",
+    "Weakness",
     "WorkerError",
     "check_component",
     "check_sentence_count",

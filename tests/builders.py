@@ -1,11 +1,13 @@
 """Small documents, files and specs for the tests. Every text here is invented."""
 
 import json
+import os
 import random
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from coherence_eval import Document, Log, Relation, Sentence, Span
 from coherence_eval.catalog.catalog import Catalog
@@ -23,6 +25,19 @@ _SENSES = [
     ("Contingency",),
     ("EntRel",),
 ]
+
+
+def absent(reason):
+    """Skip a test for want of data or a program. In CI, which must have them all, fail it."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def shared_data(name):
+    """Return the folder of a corpus that is kept outside the repository."""
+    folder = ROOT.parent / "shared" / "data" / name
+    if not folder.is_dir():
+        absent(f"needs the corpus in ../shared/data/{name}")
+    return folder
 
 
 def random_document(seed, most_sentences=9):

@@ -5,50 +5,43 @@ import pytest
 from click.testing import CliRunner
 
 from coherence_eval.cli import main
-from tests.builders import ROOT
-
-
-def _shared(name):
-    folder = ROOT.parent / "shared" / "data" / name
-    if not folder.is_dir():
-        pytest.skip(f"needs the corpus in ../shared/data/{name}")
-    return folder
+from tests.builders import absent, shared_data
 
 
 @pytest.fixture(scope="session")
 def gum():
-    return _shared("gum")
+    return shared_data("gum")
 
 
 @pytest.fixture(scope="session")
 def ted_mdb():
-    return _shared("ted-mdb")
+    return shared_data("ted-mdb")
 
 
 @pytest.fixture(scope="session")
 def litbank():
-    return _shared("litbank")
+    return shared_data("litbank")
 
 
 @pytest.fixture(scope="session")
 def wsj_grids():
-    return _shared("wsj-grids")
+    return shared_data("wsj-grids")
 
 
 @pytest.fixture(scope="session")
 def accidents():
-    return _shared("accidents")
+    return shared_data("accidents")
 
 
 @pytest.fixture(scope="session")
 def summeval():
-    return _shared("summeval") / "summeval.jsonl"
+    return shared_data("summeval") / "summeval.jsonl"
 
 
 @pytest.fixture(scope="session")
 def spacy_model():
     if not find_spec("en_core_web_sm"):
-        pytest.skip("needs en_core_web_sm; `make spacy-model` gets it")
+        absent("needs en_core_web_sm; `make spacy-model` gets it")
 
 
 @pytest.fixture(autouse=True)

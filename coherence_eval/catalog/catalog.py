@@ -8,9 +8,11 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, Self
 
+import click
 import pluggy
 
 from coherence_eval.base.errors import PluginError, suggest
+from coherence_eval.base.log import logger
 from coherence_eval.catalog.code_marks import code_mark, take_marks
 from coherence_eval.catalog.registry_file import Published, RegistryFile
 from coherence_eval.interfaces import hooks
@@ -38,6 +40,7 @@ class Catalog:
     def __init__(self) -> None:
         self._offers: dict[tuple[str, str], list[Offer]] = {}
         self._plugin_clashes: list[str] = []
+        self._command_hooks: list[tuple[str, pluggy.HookCaller]] = []
         self.broken: list[str] = []
         self.published: list[Published] = []
         self.id_patterns: dict[str, str] = {}
@@ -100,6 +103,21 @@ class Catalog:
             offers += [Offer(MODEL, *each, package, version) for each in registry.models.items()]
         for offer in offers:
             self._offers.setdefault((offer.kind, offer.name), []).append(offer)
+        self._command_hooks.append((package, manager.hook.coh_eval_commands))
+
+    def commands(self) -> list[Offer]:
+        """Ask the plugins for their commands only now, as most uses need none of them."""
+        offers = []
+        for package, hook in self._command_hooks:
+            try:
+                own = [command for commands in hook() for command in commands]
+                if not all(isinstance(command, click.Command) for command in own):
+                    raise TypeError("each must be a click.Command")
+            except Exception as error:
+                logger.warning("the commands of %s are broken: %s", package, error)
+            else:
+                offers += [Offer("command", each.name, each, package, "") for each in own]
+        return offers
 
     def offers(self, kind: str | None = None) -> list[Offer]:
         """Return the offers of one kind, or all components and presets in the order of use."""

@@ -18,6 +18,7 @@ from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
 from coherence_eval.cli.new_plugin import new_plugin
+from coherence_eval.cli.options import catalog_of
 from coherence_eval.cli.parse import parse
 from coherence_eval.cli.parser_training import test_parser, train_parser
 from coherence_eval.cli.plugins import plugins
@@ -35,6 +36,20 @@ class _UserError(click.ClickException):
 
 
 class _Commands(click.Group):
+    """The core's commands, and then the plugins'."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *(offer.name for offer in catalog_of(ctx).commands())})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        offers = [each for each in catalog_of(ctx).commands() if each.name == cmd_name]
+        if len(offers) > 1:
+            packages = " and ".join(each.package for each in offers)
+            raise _UserError(f"both {packages} offer the command {cmd_name!r}; uninstall one")
+        return offers[0].value if offers else None
+
     def invoke(self, ctx: click.Context) -> Any:
         handler = WarningHandler(logging.WARNING)
         logger.addHandler(handler)

@@ -9,6 +9,7 @@ import click
 
 from coherence_eval.base.records import PROTOCOL_NOTES
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import print_skipped, print_table, say
 from coherence_eval.data.documents import Document
@@ -21,9 +22,10 @@ from coherence_eval.spec import load_spec
 @click.command()
 @spec_argument
 @set_option
-def check(spec: Path, overrides: dict[str, Any]) -> None:
+@pass_catalog
+def check(catalog: Catalog, spec: Path, overrides: dict[str, Any]) -> None:
     """Validate and describe a spec and its corpus, without training."""
-    corpus = PlannedCorpus.read(load_spec(spec, Catalog.installed(), overrides))
+    corpus = PlannedCorpus.read(load_spec(spec, catalog, overrides))
     windows = corpus.cut(corpus.documents, corpus.log)
     tasks = corpus.describe_tasks(windows, corpus.log)
     models = corpus.spec.models

@@ -6,16 +6,18 @@ import click
 from click.shell_completion import get_completion_class
 
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.cli.options import pass_catalog
 from coherence_eval.spec.schema import spec_schema
 
 
 @click.command()
-def schema() -> None:
+@pass_catalog
+def schema(catalog: Catalog) -> None:
     """Print the spec's JSON Schema, with the options of every installed plugin.
 
     Save it as spec.schema.json, and start a spec with the line `#:schema spec.schema.json`.
     """
-    click.echo(json.dumps(spec_schema(Catalog.installed()), indent=1))
+    click.echo(json.dumps(spec_schema(catalog), indent=1))
 
 
 @click.command()

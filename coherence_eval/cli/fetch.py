@@ -7,7 +7,7 @@ import click
 from coherence_eval.catalog.catalog import CORPUS, MODEL, Catalog
 from coherence_eval.catalog.download import download
 from coherence_eval.catalog.registry_file import CorpusEntry
-from coherence_eval.cli.options import completing
+from coherence_eval.cli.options import completing, pass_catalog
 from coherence_eval.cli.terminal import print_table, say
 
 
@@ -19,13 +19,13 @@ from coherence_eval.cli.terminal import print_table, say
     help="Where to put it.  [default: the folder where specs find it by name]",
 )
 @click.option("--mirror", metavar="URL", help="Download the same files from this address instead.")
-def fetch(name: str | None, out: Path | None, mirror: str | None) -> None:
+@pass_catalog
+def fetch(catalog: Catalog, name: str | None, out: Path | None, mirror: str | None) -> None:
     """Get a corpus or a model of the registry, or list them.
 
     Corpora are kept in your data folder, or in $COH_EVAL_DATA. For a licensed corpus, this
     prints the steps to get a copy.
     """
-    catalog = Catalog.installed()
     if name is None:
         offers = catalog.offers(CORPUS) + catalog.offers(MODEL)
         rows = [[offer.name, offer.kind, offer.value.title] for offer in offers]

@@ -13,6 +13,7 @@ from coherence_eval.base.log import Log
 from coherence_eval.base.output import prepare_folder, write_whole
 from coherence_eval.base.progress import track
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import console, print_skipped, print_table, say
 from coherence_eval.data.documents import Document
@@ -39,7 +40,9 @@ _RULE_AND_PADDING = 3
     help="Write whole grids to this folder in the Brown format: DOCUMENT's, or else all.",
 )
 @set_option
+@pass_catalog
 def grid(
+    catalog: Catalog,
     spec: Path,
     document: str | None,
     model: str | None,
@@ -52,7 +55,7 @@ def grid(
 
     DOCUMENT is an id in the spec's corpus, or ID#2 for its second window. Default: the first.
     """
-    loaded = load_spec(spec, Catalog.installed(), overrides, with_tasks=False)
+    loaded = load_spec(spec, catalog, overrides, with_tasks=False)
     models = _grid_models(loaded, model)
     if export:
         if len(models) > 1:

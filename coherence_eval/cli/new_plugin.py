@@ -13,6 +13,7 @@ import click
 from coherence_eval.base.errors import PluginError, ResultsError
 from coherence_eval.base.output import prepare_folder
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.terminal import say
 from coherence_eval.interfaces.hooks import INTERFACE
 from coherence_eval.interfaces.kinds import KINDS
@@ -27,10 +28,12 @@ from coherence_eval.interfaces.kinds import KINDS
     show_default=True,
     help="The kind of component to start from.",
 )
-def new_plugin(folder: Path, kind: str) -> None:
+@pass_catalog
+def new_plugin(catalog: Catalog, folder: Path, kind: str) -> None:
     """Write the folder NAME: a package with a working component, its tests and a spec."""
     if folder.exists() or folder.is_symlink():
         raise PluginError(f"{folder} exists already, and is never overwritten; choose another name")
+    _check_name(folder.name, kind, catalog)
     files = _render(folder.name, kind)
     prepare_folder(folder.parent)
     try:
@@ -50,8 +53,7 @@ def new_plugin(folder: Path, kind: str) -> None:
 def _render(name: str, kind: str) -> dict[str, str]:
     import jinja2
 
-    module = name.lower().replace("-", "_")
-    _check_name(name, module, kind)
+    module = _module(name)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         undefined=jinja2.StrictUndefined,
@@ -72,7 +74,12 @@ def _render(name: str, kind: str) -> dict[str, str]:
     }
 
 
-def _check_name(name: str, module: str, kind: str) -> None:
+def _module(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _check_name(name: str, kind: str, catalog: Catalog) -> None:
+    module = _module(name)
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name) or keyword.iskeyword(
         module
     ):
@@ -84,7 +91,7 @@ def _check_name(name: str, module: str, kind: str) -> None:
         "coherence_eval",
     }:
         raise PluginError(f"a module is called {module} already; choose another name")
-    for offer in (each for each in Catalog.installed().offers(kind) if each.name == name):
+    for offer in (each for each in catalog.offers(kind) if each.name == name):
         raise PluginError(
             f"{offer.package} offers the {kind} {name!r} already; choose another name"
         )

@@ -10,18 +10,18 @@ from pydantic_core import to_jsonable_python
 
 from coherence_eval.base.errors import PluginError, suggest
 from coherence_eval.catalog.catalog import PRESET, Catalog, Offer
-from coherence_eval.cli.options import completing
+from coherence_eval.cli.options import completing, pass_catalog
 from coherence_eval.cli.terminal import print_table, say
 
 
 @click.command()
 @click.argument("name", required=False, shell_complete=completing(None))
-def plugins(name: str | None) -> None:
+@pass_catalog
+def plugins(catalog: Catalog, name: str | None) -> None:
     """List the components and presets, or show NAME's options.
 
     NAME may also be a kind, such as extractor, or a package.
     """
-    catalog = Catalog.installed()
     offers = catalog.offers()
     if name is None:
         rows = [[each.kind, each.name, each.package, _summary(each)] for each in offers]

@@ -7,7 +7,7 @@ import click
 
 from coherence_eval.base.output import prepare_folder
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.cli.options import out_file_option
+from coherence_eval.cli.options import out_file_option, pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument, work_options
 from coherence_eval.cli.terminal import print_skipped, say
 from coherence_eval.scoring.train import train_model
@@ -22,7 +22,9 @@ from coherence_eval.work.workers import open_workers
 @click.option("--task", metavar="NAME", help="The task that gives the pairs.  [default: the first]")
 @set_option
 @work_options
+@pass_catalog
 def train(
+    catalog: Catalog,
     spec: Path,
     model: str | None,
     out: Path,
@@ -35,7 +37,7 @@ def train(
     It learns from the corpus's train split. Where there is none, or the task has folds, it learns
     from all the documents.
     """
-    loaded = load_spec(spec, Catalog.installed(), overrides, default_task="shuffle")
+    loaded = load_spec(spec, catalog, overrides, default_task="shuffle")
     prepare_folder(out.parent)
     with open_workers(**work) as workers:
         file, skipped = train_model(loaded, model, task, workers)

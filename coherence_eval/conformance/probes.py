@@ -24,7 +24,7 @@ from coherence_eval.data.training import Ranking, Training
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.grid_parts import Featurizer, Ranker
 from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
-from coherence_eval.running.experiment import Experiment
+from coherence_eval.running.experiment import WorkingExperiment
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.models import ModelBuilder
 from coherence_eval.work.workers import Workers
@@ -228,7 +228,7 @@ class _Task(Probe):
         if task.writes_texts:
             model = builder.build(tables[1], "") or model
         with TemporaryDirectory() as scratch:
-            experiment = Experiment(
+            experiment = WorkingExperiment(
                 key="task",
                 documents=documents,
                 models={"model": model},

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import click
 import pluggy
 
 from coherence_eval.interfaces.component import Component
@@ -24,6 +25,12 @@ def coh_eval_interface() -> int:
 @hookspec
 def coh_eval_components() -> Iterable[type[Component]]:
     """Return component classes."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_commands() -> Iterable[click.Command]:
+    """Return commands to add to `coh-eval`. It is called only by the command line."""
     raise NotImplementedError
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from coherence_eval.base.arrays import FloatArray, IntArray
 from coherence_eval.base.errors import PluginError
+from coherence_eval.data.assessment import Assessment
 from coherence_eval.data.documents import Document
 from coherence_eval.data.features import Features
 from coherence_eval.data.grid import Grid
@@ -28,6 +29,12 @@ class Scorer(Component):
     def score(self, document: Document, orders: IntArray) -> FloatArray:
         """Return a score for each order of the document. Higher is more coherent."""
 
+    def score_many(
+        self, documents: Sequence[Document], orders: Sequence[IntArray]
+    ) -> Sequence[FloatArray]:
+        """Return what `score` would for each document. Override it where batches are faster."""
+        return list(map(self.score, documents, orders))
+
     def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
         """Work ahead on what `score` will get, where batches are faster. It changes no score.
 
@@ -36,6 +43,10 @@ class Scorer(Component):
 
     def links(self, document: Document) -> Sequence[Link] | None:
         """Explain the score link by link, if it has its own way to. `weak` is filled in later."""
+        return None
+
+    def assess(self, document: Document) -> Assessment | None:
+        """Return the aspects and faults of a document as it is written, if it can tell them."""
         return None
 
     def learn(self, curriculum: Curriculum, out: Path) -> Iterable[Epoch]:

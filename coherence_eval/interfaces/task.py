@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -13,12 +13,10 @@ from coherence_eval.data.documents import Document
 from coherence_eval.data.exhibits import Exhibit
 from coherence_eval.data.results import Row
 from coherence_eval.data.training import Training
-from coherence_eval.interfaces.options import ModelKey
-
-if TYPE_CHECKING:
-    from coherence_eval.interfaces.model import Model
-    from coherence_eval.running.experiment import Experiment
 from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.experiment import Experiment
+from coherence_eval.interfaces.model import Model
+from coherence_eval.interfaces.options import ModelKey
 from coherence_eval.interfaces.perturbation import Perturbation
 
 
@@ -37,20 +35,24 @@ class Task(Component):
     writes_texts: ClassVar[bool] = False
     """Whether it makes new texts, for which `Experiment.annotate` must supply every layer."""
 
+    reorders: ClassVar[bool] = True
+    """Whether it moves sentences. If so, it gets no layer of the written order, as paragraphs."""
+
     models: tuple[ModelKey, ...] = Field(
         default=(), description="The models that it runs. Default: all of the spec's."
     )
     relations: Protocol | None = Field(
         default=None,
-        description="'retained' moves the corpus's relations with their sentences; 'reparsed' "
-        "has an annotator parse each order. Default: retained where the corpus has relations.",
+        description="'retained' moves the corpus's relations, and its other layers that depend on "
+        "the order, with their sentences; 'reparsed' has annotators make them afresh for each "
+        "order. Default: retained where the corpus has relations.",
     )
 
     @property
     def perturbations_used(self) -> Sequence[Perturbation]:
         return ()
 
-    def objection_to(self, model: "Model") -> str | None:
+    def objection_to(self, model: Model) -> str | None:
         """Say why it cannot run this model, so that the spec is refused before any work."""
         return None
 
@@ -62,9 +64,9 @@ class Task(Component):
         return f"{len(documents):,} documents"
 
     @abstractmethod
-    def run(self, experiment: "Experiment") -> Iterable[Row | Exhibit]:
+    def run(self, experiment: Experiment) -> Iterable[Row | Exhibit]:
         """Yield scores, comparisons and outcomes, and tables and plots for the report."""
 
-    def training(self, experiment: "Experiment", model: str) -> Training[Any]:
+    def training(self, experiment: Experiment, model: str) -> Training[Any]:
         """Return the pairs from which `coh-eval train` teaches the model with this key."""
         raise PluginError(f"the task {self.name!r} gives no pairs to train on")

@@ -1,17 +1,16 @@
-"""What the runner hands to a task."""
+"""Doing a task's work by the run's workers, and keeping its encodings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, TypeVar
 
 from coherence_eval.base.arrays import IntArray
 from coherence_eval.base.errors import PluginError
 from coherence_eval.base.log import Log, absorb
-from coherence_eval.base.records import Protocol
 from coherence_eval.data.documents import Document
+from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.model import Model
 from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.models.reparsed import Reparsed, parse_orders
@@ -24,19 +23,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Experiment:
-    """The documents, already annotated, and the models. `key` is the task's key in the spec.
-
-    A task passes `checkpoints` on in each `Training`.
-    """
-
-    key: str
-    documents: Sequence[Document]
-    models: Mapping[str, Model]
-    seed: int
-    log: Log
-    checkpoints: Path
-    protocol: Protocol
+class WorkingExperiment(Experiment):
     _parser: Annotator | None
     _annotators: Sequence[Annotator] | None
     _workers: Workers
@@ -45,17 +32,14 @@ class Experiment:
     def map(
         self, function: Callable[..., T], arguments: Sequence[tuple[Any, ...]], label: str
     ) -> list[T]:
-        """Return `function(*each)` for each of `arguments`, using the run's workers."""
         return self._workers.map(function, arguments, f"{self.key}: {label}")
 
     def annotate(self, documents: Sequence[Document]) -> Sequence[Document]:
-        """Return new texts with the layers that the models need. Relations come with encoding."""
         if self._annotators is None:
             raise PluginError(f"the task {self.key} annotates, so it must set `writes_texts`")
         return annotate(self._annotators, documents, self._workers, self.log)
 
     def reorder(self, document: Document, orders: IntArray) -> list[Document]:
-        """Return the document in each order, with the relations of the task's `protocol`."""
         return _reorder(self._reparser, document, orders)
 
     def map_orders(
@@ -64,7 +48,6 @@ class Experiment:
         documents: Sequence[Document],
         orders: Sequence[IntArray],
     ) -> list[list[T]]:
-        """Return `function` of each order that `reorder` gives of each document, by the workers."""
         own = zip(documents, orders, strict=True)
         return self.map(
             _of_orders, [(function, self._reparser, *each) for each in own], "reordering"
@@ -77,7 +60,6 @@ class Experiment:
     def encode(
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]
     ) -> list[Any]:
-        """Encode each document's orders for the model with this key."""
         batches = zip(batched(documents), batched(orders), strict=True)
         arguments = [(self.models[model], *each) for each in batches]
         keeping = _KeepingEncodings(cache(lambda: self._model_key(self.models[model])))

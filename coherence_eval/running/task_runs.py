@@ -17,7 +17,7 @@ from coherence_eval.interfaces.scorers import Scorer
 from coherence_eval.interfaces.task import Task
 from coherence_eval.models.reparsed import ReparsedModel
 from coherence_eval.models.simple import ScorerModel
-from coherence_eval.running.experiment import Experiment
+from coherence_eval.running.experiment import WorkingExperiment
 from coherence_eval.running.kept_tasks import KeptTask, model_key
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.work.workers import Workers
@@ -119,9 +119,9 @@ class TaskRuns:
 
     def _experiment(
         self, key: str, models: Mapping[str, Model], log: Log, workers: Workers
-    ) -> Experiment:
+    ) -> WorkingExperiment:
         afresh = self.corpus.plan.afresh.get(key)
-        return Experiment(
+        return WorkingExperiment(
             key=key,
             documents=self.documents,
             models=models,

@@ -48,6 +48,7 @@ class Damage(BaselineTask, FoldTask):
 
     name = "damage"
     suits_grids = False
+    reorders = False
     writes_texts = True
     beside = ("length",)
 

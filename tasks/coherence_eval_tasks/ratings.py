@@ -46,6 +46,7 @@ class Ratings(BaselineTask):
 
     name = "ratings"
     suits_grids = False
+    reorders = False
 
     field: str = Field(
         default="coherence",

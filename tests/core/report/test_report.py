@@ -14,7 +14,7 @@ import coherence_eval
 from coherence_eval import Results, Table
 from coherence_eval.report.formats import as_csv, as_latex, as_markdown
 from coherence_eval.report.sheets import exhibit_sheet
-from tests.builders import ROOT, SAMPLE, accuracies, conllu, spec, write
+from tests.builders import ROOT, SAMPLE, absent, accuracies, conllu, spec, write
 
 MARKUP = "<img src=x onerror=alert(1)>"
 GENRE = "<b>$x_$ & 猫"
@@ -41,7 +41,7 @@ def out(tmp_path_factory):
 def browser():
     program = os.environ.get("CHROMIUM") or shutil.which("chromium")
     if not program:
-        pytest.skip("needs Chromium: `chromium` on the PATH, or its path in $CHROMIUM")
+        absent("needs Chromium: `chromium` on the PATH, or its path in $CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -1,1 +1,7 @@
 """Annotators: they add the layers that a corpus lacks."""
+
+from coherence_eval_plugins.components.annotators.bbn import Bbn
+from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
+from coherence_eval_plugins.components.annotators.spacy import SpacyAnnotator, SpacyNer
+
+COMPONENTS: list[type] = [Bbn, DiscourseParser, SpacyAnnotator, SpacyNer]

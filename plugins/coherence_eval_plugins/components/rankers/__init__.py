@@ -1,1 +1,6 @@
 """Rankers: they learn from pairs."""
+
+from coherence_eval_plugins.components.rankers.pairwise import Pairwise
+from coherence_eval_plugins.components.rankers.svm import Svm
+
+COMPONENTS: list[type] = [Pairwise, Svm]

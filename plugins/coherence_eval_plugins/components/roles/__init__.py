@@ -1,1 +1,6 @@
 """Role schemes: what fills a cell."""
+
+from coherence_eval_plugins.components.roles.discourse import Discourse
+from coherence_eval_plugins.components.roles.grammatical import Grammatical
+
+COMPONENTS: list[type] = [Discourse, Grammatical]

@@ -1,1 +1,24 @@
 """Scorers: whole models that need no grid."""
+
+from coherence_eval_plugins.components.scorers.blend import Blend
+from coherence_eval_plugins.components.scorers.embedding_cosine import EmbeddingCosine
+from coherence_eval_plugins.components.scorers.encoder import Encoder
+from coherence_eval_plugins.components.scorers.entity_graph import EntityGraph
+from coherence_eval_plugins.components.scorers.language_model import LanguageModel
+from coherence_eval_plugins.components.scorers.leak_probe import LeakProbe
+from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNgrams
+from coherence_eval_plugins.components.scorers.surface import Length, WordOverlap
+from coherence_eval_plugins.components.scorers.trained import Trained
+
+COMPONENTS: list[type] = [
+    Blend,
+    EmbeddingCosine,
+    Encoder,
+    EntityGraph,
+    LanguageModel,
+    LeakProbe,
+    Length,
+    RelationNgrams,
+    Trained,
+    WordOverlap,
+]
