@@ -1,0 +1,108 @@
+"""The annotated documents that train or test an annotator."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from itertools import accumulate
+from pathlib import Path
+
+import click
+
+from coherence_eval import Annotator, CorpusError, Document, Log, Sentence, Span, Toolkit
+from coherence_eval_plugins.commands.annotator_options import Command
+from coherence_eval_plugins.components.readers.text import TextReader
+
+
+def corpus_options(split: str) -> Callable[[Command], Command]:
+    """Return the decorator whose values `gold_documents` takes."""
+    options = (
+        click.argument("corpus"),
+        click.option("--path", help="The corpus's folder.  [default: where `fetch` put it]"),
+        click.option(
+            "--split", default=split, show_default=True, help="Where the corpus has splits."
+        ),
+        click.option(
+            "--documents",
+            "patterns",
+            metavar="PATTERN",
+            multiple=True,
+            help="Take the ids that match, such as 'wsj_23*', in place of a split. Repeatable.",
+        ),
+        click.option("--encoding", help="The files' encoding."),
+    )
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def gold_documents(
+    toolkit: Toolkit,
+    annotator: Annotator,
+    corpus: str,
+    split: str,
+    patterns: Collection[str],
+    **options: object,
+) -> list[Document]:
+    """Return the documents whose ids match, or else the split, as the annotator would meet them.
+
+    They keep the corpus's annotation only in the layers that the annotator provides. What it
+    needs comes from other annotators, as it would for a user's text.
+    """
+    documents = toolkit.corpus(corpus, **options)
+    if patterns:
+        documents = [d for d in documents if any(fnmatchcase(d.id, each) for each in patterns)]
+    elif any(each.split for each in documents):
+        documents = [each for each in documents if each.split == split]
+    chosen = []
+    for document in documents:
+        if lacking := annotator.provides - document.layers:
+            toolkit.log.skip("document", f"no {min(lacking)}", document.id)
+        else:
+            chosen.append(_as_raw_text(document.without(document.layers - annotator.provides)))
+    if not chosen:
+        layers = " and ".join(sorted(annotator.provides))
+        which = f"matches {' or '.join(patterns)}" if patterns else f"is in the split {split}"
+        raise CorpusError(f"no document of {corpus} has {layers} and {which}")
+    return list(toolkit.ready_for(annotator, chosen))
+
+
+def _as_raw_text(document: Document) -> Document:
+    """Cut the sentences into words as raw text is cut, where the annotation can follow."""
+    if document.layers != {"relations"}:
+        return document
+    lines = [sentence.text for sentence in document.sentences]
+    reader = TextReader(path=Path("-"), sentences="lines")
+    plain = reader.document(document.id, "\n".join(lines), Log(quiet=True))
+    same = [_letters(each.text) for each in plain.sentences] == list(map(_letters, lines))
+    return _with_words(document, plain.sentences) if same else document
+
+
+def _with_words(document: Document, sentences: Sequence[Sentence]) -> Document:
+    old, new = (list(map(_bounds, each)) for each in (document.sentences, sentences))
+
+    def moved(spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple(
+            Span(row, bisect_right(new[row], old[row][a]) - 1, bisect_left(new[row], old[row][b]))
+            for row, a, b in spans
+        )
+
+    relations = tuple(
+        replace(
+            each, arg1=moved(each.arg1), arg2=moved(each.arg2), connective=moved(each.connective)
+        )
+        for each in document.relations or ()
+    )
+    return replace(document, sentences=tuple(sentences), relations=relations)
+
+
+def _bounds(sentence: Sentence) -> list[int]:
+    return [0, *accumulate(len(_letters(word)) for word in sentence.words)]
+
+
+def _letters(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,20 @@
+"""One row of what `test-parser` prints."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Measure(NamedTuple):
+    """A share from 0 to 1, or None where there were no trials. `n` counts the trials."""
+
+    name: str
+    value: float | None
+    n: int
+
+
+def means(names: Iterable[str], trials: Iterable[tuple[str, float]]) -> list[Measure]:
+    """Return the mean of each name's trials."""
+    hits: dict[str, list[float]] = {name: [] for name in names}
+    for name, hit in trials:
+        hits[name].append(hit)
+    return [Measure(n, sum(own) / len(own) if own else None, len(own)) for n, own in hits.items()]
