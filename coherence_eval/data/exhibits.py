@@ -29,7 +29,11 @@ class Table(Exhibit):
 
 
 class Heatmap(Exhibit):
-    """`values[i][j]` belongs to `rows[i]` and `columns[j]`. Rates are shown as percentages."""
+    """`values[i][j]` belongs to `rows[i]` and `columns[j]`. Rates are shown as percentages.
+
+    `unit` says what the values are, beside the colour bar. With `means`, the report adds the mean
+    of each row and of each column.
+    """
 
     kind: Literal["heatmap"] = "heatmap"
     row_label: str
@@ -38,6 +42,8 @@ class Heatmap(Exhibit):
     columns: list[str]
     values: list[list[float | None]]
     scale: Literal["rate", "amount", "signed"] = "amount"
+    unit: str = ""
+    means: bool = False
 
 
 class Series(Record):
