@@ -1,8 +1,8 @@
 """The `discourse` role scheme."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -24,16 +24,36 @@ class Discourse(RoleScheme):
 
     name = "discourse"
     needs = frozenset({"relations"})
+    terms: ClassVar[Mapping[str, str]] = {
+        "Arg1": "the first of the two stretches of text that a discourse relation joins",
+        "Arg2": "the second stretch of a discourse relation, which holds the connective if any",
+        "Exp": "Expansion: one stretch adds to the other, as with 'and' or 'for example'",
+        "Cont": "Contingency: one stretch is a cause, condition or purpose of the other",
+        "Comp": "Comparison: the stretches are contrasted or likened, as with 'but'",
+        "Temp": "Temporal: the stretches are related in time, as with 'then'",
+        "EntRel": "two neighbouring sentences that only speak of the same entity",
+        "NoRel": "two neighbouring sentences with no relation",
+        "Hypophora": "a question and its answer",
+        "Rel": "a discourse relation of any type",
+        "Inter": "the relation joins different sentences",
+        "Intra": "the relation lies within one sentence",
+    }
 
     level: int = Field(
         default=1,
         ge=0,
-        le=2,
-        description="How much of the sense: 0 none, 1 as in Comp, 2 as in Comp.Concession.",
+        le=3,
+        description="How much of the sense: 0 none, 1 as in Comp, 2 as in Comp.Concession, 3 as in "
+        "Comp.Concession.Arg2-as-denier. A sense with fewer levels keeps those that it has.",
     )
     argument: bool = Field(default=True, description="Whether a role says Arg1 or Arg2.")
     scope: Literal["all", "inter", "intra"] = Field(
         default="all", description="Keep all relations, those between sentences, or those within."
+    )
+    types: Literal["all", "explicit", "implicit"] = Field(
+        default="all",
+        description="Keep all relations; 'explicit' ones, which a connective such as 'but' marks; "
+        "or 'implicit' ones, which are all the others, EntRel and AltLex included.",
     )
     mark_scope: bool = Field(default=False, description="Start each role with Inter or Intra.")
     exclude: tuple[Annotated[str, AfterValidator(_spell_sense)], ...] = Field(
@@ -51,7 +71,8 @@ class Discourse(RoleScheme):
         arguments: list[list[tuple[int, int, frozenset[str]]]] = [[] for _ in document.sentences]
         for relation in document.relations or ():
             scope = "inter" if relation.crosses_sentences else "intra"
-            if self.scope not in ("all", scope):
+            marking = "explicit" if relation.type == "Explicit" else "implicit"
+            if self.scope not in ("all", scope) or self.types not in ("all", marking):
                 continue
             both = _roles(self, relation.senses, scope, relation.confidence < self.unsure_below)
             for spans, roles in zip((relation.arg1, relation.arg2), both, strict=True):

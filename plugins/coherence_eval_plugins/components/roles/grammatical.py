@@ -1,6 +1,7 @@
 """The `grammatical` role scheme."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from coherence_eval import Document, Mention, RoleScheme
 
@@ -21,6 +22,11 @@ class Grammatical(RoleScheme):
     name = "grammatical"
     needs = frozenset({"dependencies"})
     suits_grids = True
+    terms: ClassVar[Mapping[str, str]] = {
+        "S": "the entity is a subject of the sentence",
+        "O": "the entity is an object, or the subject of a passive",
+        "X": "the entity is in the sentence, but is neither subject nor object",
+    }
 
     def assign(self, document: Document, mentions: Sequence[Mention]) -> list[frozenset[str]]:
         labels = [sentence.labels or () for sentence in document.sentences]
