@@ -148,3 +148,40 @@ def test_conll2016(names):
 def test_broken_conll2016_files(damage, message):
     with pytest.raises(CorpusError, match=message):
         conll2016(**damage)
+
+
+def test_pdtb2_on_a_wrong_folder_names_the_files_that_it_expects():
+    write("pdtb/gold/00/wsj_0901", "")
+    with pytest.raises(CorpusError, match=r"no \.pipe files.*pdtb2\.csv"):
+        read(Pdtb2Reader(path="pdtb"))
+
+
+def test_conll2016_reads_chinese():
+    tagged = [
+        [("天", "NN"), ("下雨", "VV"), (".", "PU")],
+        [("李明", "NR"), ("很", "AD"), ("冷", "VA")],
+    ]
+    starts = iter(range(0, 99, 3))
+
+    def word(form, tag):
+        start = next(starts)
+        ends = {"CharacterOffsetBegin": start, "CharacterOffsetEnd": start + len(form)}
+        return [form, {"PartOfSpeech": tag, **ends}]
+
+    sentences = [{"words": [word(*each) for each in own]} for own in tagged]
+    senses = "Alternative Causation Conditional Conjunction Contrast Expansion Progression Purpose"
+    arguments = {"Arg1": {"TokenList": [0, 1]}, "Arg2": {"TokenList": [3, 4, 5]}}
+    rows = [
+        {"DocID": "chtb_1", "Type": "Implicit", "Sense": [sense], **arguments}
+        for sense in [*senses.split(), "Temporal"]
+    ]
+    write("zh/relations.json", "\n".join(map(json.dumps, rows)))
+    write("zh/parses.json", json.dumps({"chtb_1": {"sentences": sentences}}))
+    (document,), skipped = read(Conll2016Reader(path="zh"))
+    assert not skipped
+    assert document.language == "zh"
+    assert [each.tags for each in document.sentences] == [
+        ("NOUN", "VERB", "PUNCT"),
+        ("PROPN", "ADV", "ADJ"),
+    ]
+    assert {"Contingency.Cause", "Comparison.Contrast"} < set(document.relations[0].senses)

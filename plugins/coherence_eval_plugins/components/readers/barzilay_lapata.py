@@ -21,7 +21,8 @@ _NOT_TEXTS = (".grid", ".parsed", ".gz", ".tar", ".zip")
 class BarzilayLapataReader(FileReader):
     """The Earthquakes and Accidents texts: one sentence a line, after an id and a space.
 
-    A file whose name has perm-N, with N above 1, is a shuffle that comes with the corpus.
+    A file whose name has perm-N, with N above 1, is a shuffle that comes with the corpus. The
+    shuffles may lie beside their originals, or in train_staging/ and test_staging/.
     """
 
     name = "barzilay-lapata"
@@ -47,11 +48,16 @@ class BarzilayLapataReader(FileReader):
             documents.append(replace(document, split=split, shuffles=tuple(shuffles)))
             yield documents[-1]
         warn_of_lengths(documents, log)
+        if {"apws", "ntsb"} <= {document.id[:4] for document in documents}:
+            log.warn(
+                f"{self.path} holds both Earthquakes (apws) and Accidents (ntsb), which are read "
+                "as one corpus; to compare with the papers, give the folder of one"
+            )
 
     def _group(self, log: Log) -> dict[tuple[str | None, str], dict[int, list[Path]]]:
         """Return each text's files by their number. Number 1 is the original."""
         files = visible_files(self.path) if self.path.is_dir() else [self.path]
-        splits = {f: split_in_name(*reversed(f.relative_to(self.path).parts[:-1])) for f in files}
+        splits = {file: _split(file.relative_to(self.path)) for file in files}
         has_splits = any(splits.values())
         found: dict[tuple[str | None, str], dict[int, list[Path]]] = {}
         for file, split in splits.items():
@@ -77,6 +83,10 @@ class BarzilayLapataReader(FileReader):
             elif words:
                 sentences.append(" ".join(words[1:]))
         return sentences
+
+
+def _split(file: Path) -> str | None:
+    return split_in_name(*(name.removesuffix("_staging") for name in reversed(file.parts[:-1])))
 
 
 def _order(original: list[str], shuffle: list[str]) -> tuple[int, ...] | None:

@@ -14,11 +14,22 @@ from coherence_eval_plugins.formats.alignment import Alignment, Offsets
 from coherence_eval_plugins.formats.files import FileReader, split_in_name, visible_files
 from coherence_eval_plugins.formats.relations import RawRelation, parse_type, tidy_relations
 from coherence_eval_plugins.formats.text_files import BYTE_ORDER_MARK, fault, read_lines, read_text
-from coherence_eval_plugins.formats.treebank import unescape, universal_tags
+from coherence_eval_plugins.formats.treebank import unescape, universal_chinese_tags, universal_tags
 
 # The names of 2016, and those of 2015.
 _RELATIONS_FOR = {"parses.json": "relations.json", "pdtb-parses.json": "pdtb-data.json"}
 _POSITION = re.compile(r".*-(\d+)'*", re.DOTALL)
+_HAN = re.compile("[\u3400-\u9fff]")
+# The Chinese senses are a flat list. Expansion, Temporal and EntRel are spelled as in the PDTB.
+_CHINESE_SENSES = {
+    "Alternative": "Expansion.Alternative",
+    "Causation": "Contingency.Cause",
+    "Conditional": "Contingency.Condition",
+    "Conjunction": "Expansion.Conjunction",
+    "Contrast": "Comparison.Contrast",
+    "Progression": "Expansion.Conjunction",
+    "Purpose": "Contingency.Purpose",
+}
 
 
 class _Json(BaseModel):
@@ -57,7 +68,8 @@ class _Relation(_Json):
 class Conll2016Reader(FileReader):
     """The CoNLL-2015 and 2016 shared tasks on shallow discourse parsing, and parsers' output.
 
-    A folder whose name ends in train, dev or test gives its documents that split.
+    A folder whose name ends in train, dev or test gives its documents that split. The Chinese
+    data's tags become universal ones, and its ten senses the nearest ones of the PDTB.
     """
 
     name = "conll2016"
@@ -66,7 +78,10 @@ class Conll2016Reader(FileReader):
     path: InputPath = Field(
         description="The folder with relations.json and parses.json, or one above several."
     )
-    language: str | None = Field(default=None, description="The texts' language, such as 'zh'.")
+    language: str | None = Field(
+        default=None,
+        description="The texts' language. Default: 'zh' for texts in Chinese characters.",
+    )
 
     def read(self, log: Log) -> Iterator[Document]:
         found = visible_files(self.path, "*parses.json")
@@ -87,7 +102,8 @@ class Conll2016Reader(FileReader):
         for name in sorted(parses):
             try:
                 parsed = _Parses.model_validate(parses.pop(name)).sentences
-                sentences = tuple(map(_sentence, parsed))
+                chinese = _is_chinese(parsed)
+                sentences = tuple(_sentence(each, chinese) for each in parsed)
             except ValueError as error:
                 raise CorpusError(f"{parses_file}, document {name}: {_cause(error)}") from None
             words = [word for sentence in parsed for _, word in sentence.words]
@@ -102,7 +118,7 @@ class Conll2016Reader(FileReader):
                 sentences,
                 relations=tidy_relations(rows, alignment, log),
                 split=split_in_name(file.parent.name),
-                language=self.language,
+                language=self.language or ("zh" if chinese else None),
             )
 
     def _parses(self, file: Path) -> dict[str, Any]:
@@ -130,7 +146,12 @@ def _cause(error: ValueError) -> str:
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
 
 
-def _sentence(parsed: _Sentence) -> Sentence:
+def _is_chinese(parsed: Sequence[_Sentence]) -> bool:
+    words = [form for sentence in parsed for form, _ in sentence.words]
+    return 3 * sum(bool(_HAN.search(form)) for form in words) > len(words)
+
+
+def _sentence(parsed: _Sentence, chinese: bool) -> Sentence:
     words = tuple(intern(unescape(form)) for form, _ in parsed.words)
     facts = [word for _, word in parsed.words]
     # Collapsed dependencies leave out punctuation and prepositions, and a failed parse all words.
@@ -140,10 +161,11 @@ def _sentence(parsed: _Sentence) -> Sentence:
         heads[place], labels[place] = _position(head, 0, len(words)), intern(label)
     starts = [word.CharacterOffsetBegin for word in facts[1:]]
     spaces = [word.CharacterOffsetEnd < start for word, start in zip(facts, starts, strict=False)]
+    tags = [word.PartOfSpeech for word in facts]
     return Sentence(
         words,
         spaces=(*spaces, True),
-        tags=universal_tags(words, [word.PartOfSpeech for word in facts], labels),
+        tags=universal_chinese_tags(tags) if chinese else universal_tags(words, tags, labels),
         heads=tuple(heads),
         labels=tuple(labels),
     )
@@ -163,7 +185,7 @@ def _raw(
         return RawRelation(
             place=f"{file.name}:{number}",
             type=parse_type(row.Type),
-            senses=row.Sense,
+            senses=[_CHINESE_SENSES.get(sense, sense) for sense in row.Sense],
             arg1=_offsets(row.Arg1, words, length),
             arg2=_offsets(row.Arg2, words, length),
             connective=_offsets(row.Connective, words, length) if row.Connective else (),

@@ -54,13 +54,14 @@ class Pdtb2Reader(StandOffReader):
     )
 
     def read(self, log: Log) -> Iterator[Document]:
+        files = self._annotation_files()
         folder = self._raw_folder()
         texts = {
             file.name.removesuffix(".txt"): file
             for file in visible_files(folder)
             if file.suffix not in (".pipe", ".csv")
         }
-        for name, file, rows in self._annotations():
+        for name, file, rows in self._annotations(files):
             if name not in texts:
                 raise CorpusError(f"{file} has no raw text: there is no {name} in {folder}")
             text = self.read_raw(texts.pop(name), self.language)
@@ -85,10 +86,18 @@ class Pdtb2Reader(StandOffReader):
             f"{self.path} does not hold whole texts; give the folder of raw texts as `raw`"
         )
 
-    def _annotations(self) -> Iterator[tuple[str, Path, list[_Row]]]:
-        files = [self.path]
-        if self.path.is_dir():
-            files = visible_files(self.path, "*.pipe") or visible_files(self.path, "pdtb2.csv")
+    def _annotation_files(self) -> list[Path]:
+        if not self.path.is_dir():
+            return [self.path]
+        if files := visible_files(self.path, "*.pipe") or visible_files(self.path, "pdtb2.csv"):
+            return files
+        raise CorpusError(
+            f"{self.path} has no .pipe files, such as 00/wsj_0003.pipe, and no pdtb2.csv; give "
+            "the folder that holds them, with the texts in raw/. Annotations in gold/ or ann/ "
+            "need the reader `pdtb3`"
+        )
+
+    def _annotations(self, files: list[Path]) -> Iterator[tuple[str, Path, list[_Row]]]:
         for file in files:
             if file.suffix == ".pipe":
                 yield file.stem.removesuffix(".txt"), file, list(self._pipe_rows(file))
