@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from coherence_eval.base.errors import PluginError
 from coherence_eval.base.records import Protocol, Record
@@ -24,8 +24,19 @@ RelativePath = Annotated[str, AfterValidator(_stay_inside)]
 Sha256 = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 
 
+class Zip(Record):
+    """The `member` to unpack. `password_in` is the file in which the makers give its password."""
+
+    member: RelativePath
+    password_in: RelativePath | None = None
+
+
 class CorpusEntry(Record):
-    """A corpus that ships in a `package`, downloads from a `url`, or is got by `steps`."""
+    """A corpus that ships in a `package`, downloads from a `url`, or is got by `steps`.
+
+    A download brings `files`, each with its checksum, and those that have none, `unverified`.
+    `folder` is what the reader reads, within the package or the download; it may be a file.
+    """
 
     title: str
     licence: str
@@ -36,20 +47,40 @@ class CorpusEntry(Record):
     folder: str = ""
     url: str | None = None
     files: dict[RelativePath, Sha256] = Field(default_factory=dict)
+    unverified: list[RelativePath] = Field(default_factory=list)
+    unzip: dict[RelativePath, Zip] = Field(default_factory=dict)
     steps: list[str] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _unzip_what_is_fetched(self) -> Self:
+        for name, how in self.unzip.items():
+            if missing := {name, how.password_in} - {None, *self.files, *self.unverified}:
+                raise ValueError(f"`unzip` names {missing.pop()}, which is not among the files")
+        return self
+
+    def home(self, name: str) -> Path:
+        """Return the folder that a download fills."""
+        return Path(os.environ.get("COH_EVAL_DATA") or user_data_path("coh-eval"), name)
 
     def location(self, name: str) -> Path:
         """Return where the corpus is, or would be once fetched."""
         if self.package:
             return Path(str(files(self.package)), self.folder)
-        return Path(os.environ.get("COH_EVAL_DATA") or user_data_path("coh-eval"), name)
+        return self.home(name) / self.folder
+
+
+class HubModel(Record):
+    """A pretrained model of the Hugging Face hub. `files` holds shell patterns; None is all."""
+
+    revision: str | None = None
+    files: list[str] | None = None
 
 
 class ModelEntry(Record):
     """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`.
 
     Where the `extra` that it needs is missing, as one of its `imports` shows, an alias means the
-    model `fallback` instead.
+    model `fallback` instead. `hub` names the pretrained models that it reads.
     """
 
     title: str
@@ -60,6 +91,7 @@ class ModelEntry(Record):
     extra: str | None = None
     imports: list[str] = Field(default_factory=list)
     fallback: str | None = None
+    hub: dict[str, HubModel] = Field(default_factory=dict)
 
     @property
     def location(self) -> Path:
