@@ -19,11 +19,11 @@ from coherence_eval import (
     Table,
     Training,
 )
-from coherence_eval_tasks.bench import Bench, Pairs, PairTask
-from coherence_eval_tasks.bootstrap import interval, resample_sums, sum_by_source
-from coherence_eval_tasks.histogram import histogram
-from coherence_eval_tasks.splits import Split, cross_validation
-from coherence_eval_tasks.transitions import (
+from coherence_eval.evaluation.bootstrap import interval, resample_sums, sum_by_source
+from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval_tasks.support.histogram import histogram
+from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
+from coherence_eval_tasks.support.transitions import (
     bigram_heatmaps,
     bigrams,
     mean_probabilities,

@@ -23,11 +23,11 @@ from coherence_eval import (
     Score,
     written_order,
 )
-from coherence_eval_tasks.bench import Bench, Pairs
-from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.pairs import Round
-from coherence_eval_tasks.split_task import BaselineTask, FoldTask
-from coherence_eval_tasks.splits import Split
+from coherence_eval.evaluation.splits import Split
+from coherence_eval.evaluation.tally import Judged
+from coherence_eval_tasks.support.pairs import Round
+from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.split_task import BaselineTask, FoldTask
 
 _KINDS = ("intrusion", "deletion", "repetition", "connective-swap", "entity-swap")
 

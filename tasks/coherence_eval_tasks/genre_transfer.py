@@ -17,10 +17,10 @@ from coherence_eval import (
     Score,
     Table,
 )
-from coherence_eval_tasks.bench import Bench, Pairs, PairTask
-from coherence_eval_tasks.pairs import Round
-from coherence_eval_tasks.splits import Split, cross_validation
-from coherence_eval_tasks.transitions import (
+from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval_tasks.support.pairs import Round
+from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
+from coherence_eval_tasks.support.transitions import (
     bigram_heatmaps,
     mean_probabilities,
     original_features,

@@ -18,10 +18,10 @@ from coherence_eval import (
     Score,
     Training,
 )
-from coherence_eval_tasks.bench import Bench, Pairs
-from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.pairs import outcomes_against_first
-from coherence_eval_tasks.split_task import ComparingTask
+from coherence_eval.evaluation.tally import Judged
+from coherence_eval_tasks.support.pairs import outcomes_against_first
+from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.split_task import ComparingTask
 
 MOST_SENTENCES = 400
 _PLACES_AT_ONCE = 1 << 15

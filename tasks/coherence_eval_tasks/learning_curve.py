@@ -18,11 +18,11 @@ from coherence_eval import (
     Series,
     Table,
 )
-from coherence_eval_tasks.bench import Bench, Pairs
-from coherence_eval_tasks.density import density, density_thirds
-from coherence_eval_tasks.histogram import histogram
-from coherence_eval_tasks.split_task import SplitTask
-from coherence_eval_tasks.splits import Split
+from coherence_eval.evaluation.splits import Split
+from coherence_eval_tasks.support.density import density, density_thirds
+from coherence_eval_tasks.support.histogram import histogram
+from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.split_task import SplitTask
 
 _ALL = "all"
 _USUAL_SIZES = (100, 200, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)

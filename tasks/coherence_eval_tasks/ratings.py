@@ -24,13 +24,13 @@ from coherence_eval import (
     Training,
     written_order,
 )
-from coherence_eval_tasks.agreement import Agreement, Level
-from coherence_eval_tasks.bootstrap import interval
-from coherence_eval_tasks.correlation import METRICS
-from coherence_eval_tasks.preferences import preference_training, score_held_out
-from coherence_eval_tasks.rated import Rated, has_column, rated_texts
-from coherence_eval_tasks.split_task import BaselineTask
-from coherence_eval_tasks.splits import Split, cross_validation
+from coherence_eval.evaluation.bootstrap import interval
+from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval_tasks.support.agreement import Agreement, Level
+from coherence_eval_tasks.support.correlation import METRICS
+from coherence_eval_tasks.support.rated import Rated, has_column, rated_texts
+from coherence_eval_tasks.support.rating_pairs import preference_training, score_held_out
+from coherence_eval_tasks.support.split_task import BaselineTask
 
 _MOST_POINTS = 2000
 _FEWEST_TO_RESAMPLE = 10

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from coherence_eval import Document, Experiment, FloatArray, Log, Score, Table, written_order
-from coherence_eval_tasks.bench import Bench, Pairs
-from coherence_eval_tasks.bootstrap import interval, resample_sums, sum_by_source
-from coherence_eval_tasks.density import density
-from coherence_eval_tasks.split_task import SplitTask
+from coherence_eval.evaluation.bootstrap import interval, resample_sums, sum_by_source
+from coherence_eval_tasks.support.density import density
+from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.split_task import SplitTask
 
 _TYPES = ("Temporal", "Contingency", "Comparison", "Expansion")
 

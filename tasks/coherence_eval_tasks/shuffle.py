@@ -17,11 +17,11 @@ from coherence_eval import (
     Plot,
     Score,
 )
-from coherence_eval_tasks.bench import Bench, Pairs
-from coherence_eval_tasks.density import density_thirds
-from coherence_eval_tasks.split_task import ComparingTask
-from coherence_eval_tasks.splits import Split, has_own_splits
-from coherence_eval_tasks.training_curves import training_curves
+from coherence_eval.evaluation.splits import Split, has_own_splits
+from coherence_eval_tasks.support.density import density_thirds
+from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.split_task import ComparingTask
+from coherence_eval_tasks.support.training_curves import training_curves
 
 
 class Shuffle(ComparingTask):

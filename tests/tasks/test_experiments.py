@@ -9,16 +9,16 @@ import pytest
 import coherence_eval
 from coherence_eval import Relation, Span, SpecError
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.evaluation.bootstrap import paired_p_value
+from coherence_eval.evaluation.splits import Split
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.components.extractors.stems import StemmedPos
 from coherence_eval_plugins.components.readers.gum import GumReader
 from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNgrams
-from coherence_eval_tasks.bench import Pairs
-from coherence_eval_tasks.bootstrap import paired_p_value
-from coherence_eval_tasks.density import density, density_thirds
-from coherence_eval_tasks.pairs import Shuffled, as_training
 from coherence_eval_tasks.shuffle import balanced
-from coherence_eval_tasks.splits import Split
+from coherence_eval_tasks.support.density import density, density_thirds
+from coherence_eval_tasks.support.pairs import Shuffled, as_training
+from coherence_eval_tasks.support.shuffles import Pairs
 from tests import plain
 from tests.builders import (
     SAMPLE,

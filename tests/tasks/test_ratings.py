@@ -10,7 +10,7 @@ from scipy import stats
 
 import coherence_eval
 from coherence_eval import CorpusError, SpecError
-from coherence_eval_tasks.correlation import correlations
+from coherence_eval_tasks.support.correlation import correlations
 from tests.builders import rated_rows, write, write_jsonl
 
 OVERLAP = {"overlap": {"scorer": "word-overlap"}}

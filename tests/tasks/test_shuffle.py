@@ -10,11 +10,11 @@ import pytest
 
 import coherence_eval
 from coherence_eval import CorpusError, Log, Relation, Results, Span
+from coherence_eval.evaluation.orders import draw_orders
+from coherence_eval.evaluation.splits import cross_validation, held_out
+from coherence_eval.evaluation.tally import Judged
 from coherence_eval.running.windows import cut_windows
-from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.pairs import outcomes_against_first
-from coherence_eval_tasks.splits import cross_validation, held_out
+from coherence_eval_tasks.support.pairs import outcomes_against_first
 from tests.builders import SAMPLE, SPECS, accuracies, conllu, nouns, spec, write
 
 # Accuracy and ties in percent, from an independent implementation.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from coherence_eval import Document
-from coherence_eval_tasks.seeding import shuffled
+from coherence_eval.evaluation.seeding import shuffled
 
 THIRDS = ("low", "mid", "high")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from coherence_eval import Features, Heatmap
-from coherence_eval_tasks.bench import Bench
+from coherence_eval_tasks.support.shuffles import Bench
 
 Bigrams = dict[tuple[str, str], float]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from coherence_eval import FloatArray, IntArray
-from coherence_eval_tasks.correlation import METRICS, correlations
-from coherence_eval_tasks.rated import Rated
+from coherence_eval_tasks.support.correlation import METRICS, correlations
+from coherence_eval_tasks.support.rated import Rated
 
 _RESAMPLES = 1000
 _CELLS_AT_ONCE = 1 << 20

@@ -5,8 +5,9 @@ from math import factorial
 
 import numpy as np
 
-from coherence_eval import Document, IntArray
-from coherence_eval_tasks.seeding import random_keys
+from coherence_eval.base.arrays import IntArray
+from coherence_eval.data.documents import Document
+from coherence_eval.evaluation.seeding import random_keys
 
 
 def count_shuffles(sentences: int, wanted: int, block: int = 1) -> int:

@@ -16,9 +16,9 @@ from coherence_eval import (
     Task,
     Training,
 )
-from coherence_eval_tasks.bench import Bench, Pairs, PairTask
-from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.splits import Split, cross_validation, has_own_splits, held_out
+from coherence_eval.evaluation.splits import Split, cross_validation, has_own_splits, held_out
+from coherence_eval.evaluation.tally import Judged
+from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
 
 
 class FoldTask(Task):

@@ -5,8 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from coherence_eval import Comparison, Document, Epoch, FloatArray, IntArray, Outcome, Score
-from coherence_eval_tasks.bootstrap import interval, paired_p_value, resample_sums, sum_by_source
+from coherence_eval.base.arrays import FloatArray, IntArray
+from coherence_eval.data.documents import Document
+from coherence_eval.data.results import Comparison, Outcome, Score
+from coherence_eval.data.training import Epoch
+from coherence_eval.evaluation.bootstrap import (
+    interval,
+    paired_p_value,
+    resample_sums,
+    sum_by_source,
+)
 
 _OUTCOMES = ("wins", "ties", "losses")
 

@@ -16,11 +16,11 @@ from coherence_eval import (
     Training,
     written_order,
 )
-from coherence_eval_tasks.measures import Judged
-from coherence_eval_tasks.orders import count_shuffles, draw_orders
-from coherence_eval_tasks.pairs import Round, Shuffled, as_training, train_and_judge
-from coherence_eval_tasks.seeding import shuffled
-from coherence_eval_tasks.splits import Split
+from coherence_eval.evaluation.orders import count_shuffles, draw_orders
+from coherence_eval.evaluation.seeding import shuffled
+from coherence_eval.evaluation.splits import Split
+from coherence_eval.evaluation.tally import Judged
+from coherence_eval_tasks.support.pairs import Round, Shuffled, as_training, train_and_judge
 
 MOST_PERMUTATIONS = 1000
 

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from coherence_eval import CorpusError, Document, Log, suggest
-from coherence_eval_tasks.seeding import shuffled
+from coherence_eval.base.errors import CorpusError, suggest
+from coherence_eval.base.log import Log
+from coherence_eval.data.documents import Document
+from coherence_eval.evaluation.seeding import shuffled
 
 # The sizes of the random split of the PDTB in both papers.
 _TRAIN, _DEV, _TEST = 1040, 42, 1079

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coherence_eval import FloatArray
+from coherence_eval.base.arrays import FloatArray
 
 RESAMPLES = 2000
 SIGN_FLIPS = 9999

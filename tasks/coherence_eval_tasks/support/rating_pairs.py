@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coherence_eval import CorpusError, Experiment, FloatArray, Model, Training
-from coherence_eval_tasks.rated import Rated
+from coherence_eval_tasks.support.rated import Rated
 
 _PAIRS_FOR_A_TEXT = 10
 

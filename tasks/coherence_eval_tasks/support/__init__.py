@@ -1,0 +1,1 @@
+"""What the tasks share. Each module beside this folder is a task."""
