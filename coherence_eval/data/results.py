@@ -4,18 +4,19 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from coherence_eval.base.errors import ResultsError
 from coherence_eval.base.log import Skipped
 from coherence_eval.base.output import write_whole
 from coherence_eval.base.records import Protocol, Record
 from coherence_eval.data.exhibits import AnyExhibit
+from coherence_eval.data.metrics import UNDECLARED, Metric, TaskSummary
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
 
@@ -45,16 +46,25 @@ class Score(Row):
 
 
 class Outcome(Row):
-    """How a model did on one document, from which any score and interval can be recomputed."""
+    """How a model did on one document, from which any score and interval can be recomputed.
+
+    Where the task judges pairs, `scores` has the document's own score, and then that of each text
+    that it should beat. None stands where the model gave no score.
+    """
 
     document: str
     source: str
     fold: int | None = None
     values: dict[str, int | float]
+    scores: list[float | None] = Field(default_factory=list)
 
 
 class Comparison(Row):
-    """The model's figure less the baseline's, with its 95% interval and a two-sided paired test."""
+    """The model's figure less the baseline's, with its 95% interval and a two-sided paired test.
+
+    `sources` counts the independent units behind it. A `p` equal to `smallest_p` means "this or
+    less". `caution` is a sentence for the reader where the interval and the test disagree.
+    """
 
     baseline: str
     metric: str
@@ -63,6 +73,9 @@ class Comparison(Row):
     high: float | None = None
     p: float
     n: int
+    sources: int | None = None
+    smallest_p: float | None = None
+    caution: str | None = None
     protocol: Protocol | None = None
 
 
@@ -98,6 +111,7 @@ class Results(Record):
     spec: dict[str, Any]
     versions: dict[str, str]
     data: CorpusSummary
+    tasks: dict[str, TaskSummary] = Field(default_factory=dict)
     skipped: list[Skipped]
     warnings: list[str]
     protocols: dict[Protocol, str]
@@ -108,6 +122,22 @@ class Results(Record):
     published: list[Quoted] = Field(default_factory=list)
     exhibits: list[AnyExhibit] = Field(default_factory=list)
     outcomes: list[Outcome]
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        for part in ("corpus", "models", "tasks"):
+            if not isinstance(self.spec.get(part), dict):
+                raise ValueError(f"its spec lacks the table `{part}`")
+        for row in (*self.scores, *self.leak_probe, *self.comparisons, *self.exhibits):
+            if row.protocol and row.protocol not in self.protocols:
+                raise ValueError(f"its `protocols` lack {row.protocol!r}, which a figure has")
+        return self
+
+    def metric(self, task: str, name: str) -> Metric:
+        """Return what the task with this key says of a metric, or else what its name implies."""
+        declared = self.tasks[task].metrics if task in self.tasks else []
+        usual = UNDECLARED.get(name) or Metric(name=name)
+        return next((each for each in declared if each.name == name), usual)
 
     def frame(self, part: Literal["scores", "comparisons", "outcomes"] = "scores") -> "DataFrame":
         """Return a part as a pandas data frame, with columns such as `slice.genre`."""
@@ -141,4 +171,8 @@ class Results(Record):
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
+            if first["type"] == "missing":
+                raise ResultsError(f"{path} is damaged: it lacks `{place}`") from error
+            if not place:
+                raise ResultsError(f"{path} is damaged: {first['ctx']['error']}") from error
             raise ResultsError(f"{path} is damaged at {place}: {first['msg']}") from error

@@ -11,14 +11,17 @@ from coherence_eval.evaluation.seeding import random_keys
 
 
 def count_shuffles(sentences: int, wanted: int, block: int = 1) -> int:
+    """Return how many shuffles `draw_orders` gives a text of so many sentences."""
     blocks = -(-sentences // block)
     return min(wanted, factorial(min(blocks, 20)) - 1)
 
 
 def draw_orders(document: Document, wanted: int, seed: int, block: int = 1) -> IntArray:
-    """Return the original order, then distinct shuffles of runs of `block` sentences.
+    """Return the original order in row 0, and then `wanted` distinct shuffles.
 
-    Where fewer than `wanted` exist, all of them are returned.
+    A row lists the indices of the sentences as they are to be read. Runs of `block` sentences stay
+    together. Where fewer shuffles exist, all of them are returned. They depend on the seed and the
+    document's id and length alone, so every model and every process gets the same ones.
     """
     blocks = -(-len(document) // block)
     if count_shuffles(len(document), wanted + 1, block) <= wanted:

@@ -16,6 +16,10 @@ def random_keys(count: int, *context: object) -> NDArray[np.uint64]:
     return np.frombuffer(hashlib.shake_256(message).digest(8 * count), dtype="<u8")
 
 
-def shuffled(names: Iterable[str], *context: object) -> list[str]:
-    """Return the distinct names in a random order, whatever order they came in."""
+def seeded_order(names: Iterable[str], *context: object) -> list[str]:
+    """Return the distinct names in a random order, whatever order they came in.
+
+    The `context`, such as a purpose and a seed, decides that order. Take the first few for a
+    sample: two names keep their order whichever others are there.
+    """
     return sorted(set(names), key=lambda name: (int(random_keys(1, *context, name)[0]), name))

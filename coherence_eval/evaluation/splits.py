@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from coherence_eval.base.errors import CorpusError, suggest
 from coherence_eval.base.log import Log
 from coherence_eval.data.documents import Document
-from coherence_eval.evaluation.seeding import shuffled
+from coherence_eval.evaluation.seeding import seeded_order
 
 # The sizes of the random split of the PDTB in both papers.
 _TRAIN, _DEV, _TEST = 1040, 42, 1079
@@ -14,20 +14,23 @@ _TRAIN, _DEV, _TEST = 1040, 42, 1079
 
 @dataclass(frozen=True)
 class Split:
-    """Indices into the documents. `fold` counts from 1, and is None without cross-validation.
+    """The documents to train on, to stop the training by, and to test on, as their indices.
 
-    `train_pairs` says how many of each training document's pairs to use. Default: all.
+    `fold` counts from 1, and is None without cross-validation.
     """
 
     train: Sequence[int]
     dev: Sequence[int]
     test: Sequence[int]
     fold: int | None = None
-    train_pairs: Sequence[int] | None = None
 
 
 def cross_validation(documents: Sequence[Document], folds: int, seed: int) -> list[Split]:
-    sources = shuffled((document.source for document in documents), "folds", seed)
+    """Return a split for each fold, so that every document is tested once.
+
+    Documents that share a `source` lie in one fold. Too few sources raise a `CorpusError`.
+    """
+    sources = seeded_order((document.source for document in documents), "folds", seed)
     if len(sources) < folds:
         mend = f"set folds to {len(sources)} or fewer" if len(sources) > 1 else "add documents"
         raise CorpusError(
@@ -47,12 +50,16 @@ def cross_validation(documents: Sequence[Document], folds: int, seed: int) -> li
 
 
 def has_own_splits(documents: Sequence[Document]) -> bool:
-    """One name alone, as in a folder of test files, parts nothing."""
+    """Say whether the documents name two splits or more. One alone parts nothing."""
     return len({document.split for document in documents} - {None}) > 1
 
 
 def held_out(documents: Sequence[Document], test_on: Collection[str], seed: int, log: Log) -> Split:
-    """Return the corpus's own split, or a seeded one where it has none."""
+    """Return the corpus's own split, which tests on the parts named in `test_on`.
+
+    A corpus without splits gets a seeded one, of about half for training and half for testing,
+    with a warning. Documents that fall on no side are counted in the `log`.
+    """
     names = [each.split for each in documents]
     if not has_own_splits(documents):
         names = list(_seeded_names(documents, seed))
@@ -79,7 +86,7 @@ def held_out(documents: Sequence[Document], test_on: Collection[str], seed: int,
 
 
 def _seeded_names(documents: Sequence[Document], seed: int) -> list[str]:
-    sources = shuffled((document.source for document in documents), "split", seed)
+    sources = seeded_order((document.source for document in documents), "split", seed)
     if len(sources) < 2:
         raise CorpusError(
             "training and testing need two source documents or more, and there is one; "

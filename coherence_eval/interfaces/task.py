@@ -11,6 +11,7 @@ from coherence_eval.base.log import Log
 from coherence_eval.base.records import Protocol
 from coherence_eval.data.documents import Document
 from coherence_eval.data.exhibits import Exhibit
+from coherence_eval.data.metrics import Metric, TaskSummary
 from coherence_eval.data.results import Row
 from coherence_eval.data.training import Training
 from coherence_eval.interfaces.component import Component
@@ -26,6 +27,13 @@ class Task(Component):
     kind = "task"
     suits_grids = True
 
+    # These two have no value here, since a task that declares neither may have such an option.
+    version: ClassVar[int]
+    """Raise it with each change that moves a figure. Results record it. Default: 1."""
+
+    metrics: ClassVar[Sequence[Metric]]
+    """The kinds of figure that it reports, the main one first. Reports explain them from this."""
+
     defining_options: ClassVar[tuple[str, ...]] = ()
     """The options that make it another test, so that a published figure must share them."""
 
@@ -40,6 +48,14 @@ class Task(Component):
 
     models: tuple[ModelKey, ...] = Field(
         default=(), description="The models that it runs. Default: all of the spec's."
+    )
+    corpus: str | None = Field(
+        default=None, description="The key in `[corpora]` of its corpus. Default: `[corpus]`."
+    )
+    train_corpus: str | None = Field(
+        default=None,
+        description="The key of another corpus to learn from. Models are then tested on all of "
+        "the task's own corpus.",
     )
     relations: Protocol | None = Field(
         default=None,
@@ -70,3 +86,15 @@ class Task(Component):
     def training(self, experiment: Experiment, model: str) -> Training[Any]:
         """Return the pairs from which `coh-eval train` teaches the model with this key."""
         raise PluginError(f"the task {self.name!r} gives no pairs to train on")
+
+
+def summarise(task: Task) -> TaskSummary:
+    """Return what results record of a task."""
+    version, metrics = getattr(type(task), "version", 1), getattr(type(task), "metrics", ())
+    return TaskSummary(
+        name=task.name,
+        version=version if isinstance(version, int) else 1,
+        metrics=[each for each in metrics if isinstance(each, Metric)]
+        if isinstance(metrics, Sequence)
+        else [],
+    )

@@ -19,10 +19,9 @@ from coherence_eval import (
     Table,
     Training,
 )
-from coherence_eval.evaluation.bootstrap import interval, resample_sums, sum_by_source
-from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval.evaluation import Bootstrap, Metric, Split, cross_validation
 from coherence_eval_tasks.support.histogram import histogram
-from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
+from coherence_eval_tasks.support.shuffles import Entrant, Pairs, PairTask
 from coherence_eval_tasks.support.transitions import (
     bigram_heatmaps,
     bigrams,
@@ -43,6 +42,17 @@ class Analysis(PairTask):
     """
 
     name = "analysis"
+    version = 1
+    metrics = (
+        Metric(
+            name="entities_per_document",
+            description="The mean number of entities, or columns, in a document's grid.",
+        ),
+        Metric(
+            name="entity_information",
+            description="The mean share of a document's sentences in which an entity has a role.",
+        ),
+    )
 
     folds: int = Field(default=5, ge=2, description="The folds whose weights are compared.")
 
@@ -60,7 +70,7 @@ class Analysis(PairTask):
             if information is not None:
                 yield from _entity_rows(experiment, model, information)
                 distributions.append(histogram(model, [x for own in information for x in own], 1))
-            yield from _transition_exhibits(Bench(experiment, model, pairs), splits)
+            yield from _transition_exhibits(Entrant(experiment, model, pairs), splits)
         if distributions:
             yield from _information_plots(experiment.key, distributions)
 
@@ -95,20 +105,16 @@ def _entity_rows(
             values={"entities": len(own), "information_sum": sum(own)},
         )
     sources = [document.source for document in experiment.documents]
-    sums = sum_by_source(np.array([[1.0, len(own), sum(own)] for own in information]), sources)
-    resampled, totals = resample_sums(sums, experiment.seed), sums.sum(axis=0)
-    for metric, over, under in (("entities_per_document", 1, 0), ("entity_information", 2, 1)):
-        with np.errstate(invalid="ignore"):
-            low, high = interval(resampled[:, over] / resampled[:, under], len(sums))
-        yield Score(
-            task=experiment.key,
-            model=model,
-            metric=metric,
-            value=float(totals[over] / totals[under]) if totals[under] else None,
-            low=low,
-            high=high,
-            n=int(totals[under]),
-        )
+    bootstrap = Bootstrap([(len(own), sum(own)) for own in information], sources, experiment.seed)
+    for metric, estimate, n in (
+        ("entities_per_document", bootstrap.mean(), len(information)),
+        (
+            "entity_information",
+            bootstrap.estimate(lambda entities, total: total / entities),
+            sum(map(len, information)),
+        ),
+    ):
+        yield Score(task=experiment.key, model=model, metric=metric, n=n, **estimate._asdict())
 
 
 def _information_plots(task: str, distributions: list[Series]) -> Iterator[Plot]:
@@ -131,33 +137,35 @@ def _weights(model: Model, training: Training[Any]) -> Mapping[str, float] | Non
     return getattr(model.fit(training), "weights", None)
 
 
-def _transition_exhibits(bench: Bench, splits: Sequence[Split]) -> Iterator[Heatmap | Table]:
-    features = original_features(bench)
+def _transition_exhibits(entrant: Entrant, splits: Sequence[Split]) -> Iterator[Heatmap | Table]:
+    features = original_features(entrant)
     if features is None:
         return
     means = mean_probabilities(features)
     roles = roles_in(means)
     note = "In percent, averaged over the original documents."
     title = "Mean transition probabilities"
-    yield from bigram_heatmaps(bench, title, means, roles, scale="rate", note=note)
+    yield from bigram_heatmaps(entrant, title, means, roles, scale="rate", note=note)
 
-    rounds = [(bench.model, bench.training(split)) for split in splits]
-    folds = bench.experiment.map(_weights, rounds, f"training {bench.key}")
+    rounds = [(entrant.model, entrant.training(split)) for split in splits]
+    folds = entrant.experiment.map(_weights, rounds, f"training {entrant.key}")
     if None in folds:
-        bench.experiment.log.skip("model", "its ranker has no weights to show", bench.key)
+        entrant.experiment.log.skip("model", "its ranker has no weights to show", entrant.key)
         return
     names = sorted({name for fold in folds for name in fold or ()})
     weights = np.array([[(fold or {}).get(name, 0.0) for name in names] for fold in folds])
     mean = dict(zip(names, weights.mean(axis=0).tolist(), strict=True))
     spread = dict(zip(names, weights.std(axis=0, ddof=1).tolist(), strict=True))
     note = f"The mean over {len(splits)} folds. A positive weight speaks for the original order."
-    yield from bigram_heatmaps(bench, "Bigram weights", mean, roles, scale="signed", note=note)
-    yield from bigram_heatmaps(bench, "Standard deviation of the weights over folds", spread, roles)
-    yield from _weight_tables(bench, mean, spread)
+    yield from bigram_heatmaps(entrant, "Bigram weights", mean, roles, scale="signed", note=note)
+    yield from bigram_heatmaps(
+        entrant, "Standard deviation of the weights over folds", spread, roles
+    )
+    yield from _weight_tables(entrant, mean, spread)
 
 
 def _weight_tables(
-    bench: Bench, mean: Mapping[str, float], spread: Mapping[str, float]
+    entrant: Entrant, mean: Mapping[str, float], spread: Mapping[str, float]
 ) -> Iterator[Table]:
     spreads = bigrams(spread)
     for label, weights in bigrams(mean).items():
@@ -165,8 +173,8 @@ def _weight_tables(
         ranked = sorted(weights, key=lambda pair: -weights[pair])
         shown = dict.fromkeys([*ranked[:_EXTREMES], *ranked[-_EXTREMES:]])
         yield Table(
-            task=bench.experiment.key,
-            model=bench.key,
+            task=entrant.experiment.key,
+            model=entrant.key,
             title=with_class("The highest and lowest bigram weights", label),
             columns=["transition", "weight", "s.d."],
             rows=[[" -> ".join(pair), weights[pair], deviations[pair]] for pair in shown],
@@ -181,8 +189,8 @@ def _weight_tables(
                 rows.append([first.removesuffix("Arg2").rstrip(".") or "any", *figures])
         if rows:
             yield Table(
-                task=bench.experiment.key,
-                model=bench.key,
+                task=entrant.experiment.key,
+                model=entrant.key,
                 title=with_class("Weights where Arg2 comes before Arg1", label),
                 columns=["relation", "Arg2 -> Arg1", "s.d.", "Arg1 -> Arg2", "s.d."],
                 rows=rows,

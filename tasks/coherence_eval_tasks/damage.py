@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
-import numpy as np
 from pydantic import Field
 
 from coherence_eval import (
@@ -23,10 +22,8 @@ from coherence_eval import (
     Score,
     written_order,
 )
-from coherence_eval.evaluation.splits import Split
-from coherence_eval.evaluation.tally import Judged
-from coherence_eval_tasks.support.pairs import Round
-from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval.evaluation import Metric, Split, Tally
+from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import BaselineTask, FoldTask
 
 _KINDS = ("intrusion", "deletion", "repetition", "connective-swap", "entity-swap")
@@ -47,6 +44,17 @@ class Damage(BaselineTask, FoldTask):
     """
 
     name = "damage"
+    version = 1
+    metrics = (
+        Metric(
+            name="accuracy",
+            description="The share of pairs in which the model scores a text above a damaged copy"
+            " of it. A tie counts as wrong, and guessing gets 50%.",
+            unit="rate",
+        ),
+        Tally.metrics["ties"],
+        Tally.metrics["coverage"],
+    )
     suits_grids = False
     reorders = False
     writes_texts = True
@@ -84,12 +92,12 @@ class Damage(BaselineTask, FoldTask):
             used |= {index for split in splits for index in (*split.train, *split.dev)}
         pairs = self.draw_pairs([documents[index] for index in sorted(used)], experiment)
         splits = _among(splits, documents, pairs.documents, must_train=learns)
-        judged: dict[str | None, dict[str, Judged]] = {}
+        tested = [pairs.kinds[index] for split in splits for index in split.test]
+        judged: dict[str | None, dict[str, Tally]] = {}
         rates: dict[tuple[str, str | None], float | None] = {}
         for model in experiment.models:
-            bench = Bench(experiment, model, pairs, splits)
-            rounds = bench.judge(splits)
-            for kind, own in self._by_kind(bench.pool(splits, rounds), pairs, splits, rounds):
+            whole = Entrant(experiment, model, pairs, splits).evaluate(splits)
+            for kind, own in self._by_kind(experiment, whole, tested):
                 judged.setdefault(kind, {})[model] = own
                 scores = own.scores()
                 rates[model, kind] = scores["accuracy"].value
@@ -158,25 +166,21 @@ class Damage(BaselineTask, FoldTask):
                 experiment.log.skip("pair", f"{kind} cannot apply to the text", document.id)
 
     def _by_kind(
-        self, whole: Judged, pairs: _DamagedPairs, splits: Sequence[Split], rounds: Sequence[Round]
-    ) -> Iterator[tuple[str | None, Judged]]:
+        self, experiment: Experiment, whole: Tally, kinds: Sequence[Sequence[str]]
+    ) -> Iterator[tuple[str | None, Tally]]:
+        """`kinds` names the damage of each copy of each tested document."""
         yield None, whole
-        kinds = [np.array(pairs.kinds[index]) for split in splits for index in split.test]
-        outcomes = [own for each in rounds for own in each.outcomes]
         for kind in self._kinds():
-            chosen = [own[names == kind] for own, names in zip(outcomes, kinds, strict=True)]
-            if rows := [row for row, own in enumerate(chosen) if len(own)]:
+            if rows := [row for row, own in enumerate(kinds) if kind in own]:
+                documents = [whole.documents[row] for row in rows]
+                scores = [
+                    whole.pair_scores[row][[True, *(each == kind for each in kinds[row])]]
+                    for row in rows
+                ]
+                folds, part = [whole.folds[row] for row in rows], {"damage": kind}
                 yield (
                     kind,
-                    replace(
-                        whole,
-                        documents=[whole.documents[row] for row in rows],
-                        folds=[whole.folds[row] for row in rows],
-                        counts=np.array(
-                            [np.bincount(1 - chosen[row], minlength=3) for row in rows]
-                        ),
-                        part={"damage": kind},
-                    ),
+                    Tally.of(experiment, whole.model, documents, scores, folds=folds, slice=part),
                 )
 
 

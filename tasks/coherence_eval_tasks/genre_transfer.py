@@ -7,19 +7,10 @@ from itertools import product
 import numpy as np
 from pydantic import Field
 
-from coherence_eval import (
-    CorpusError,
-    Document,
-    Experiment,
-    Heatmap,
-    Log,
-    Outcome,
-    Score,
-    Table,
-)
-from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval import CorpusError, Document, Experiment, Heatmap, Log, Outcome, Score, Table
+from coherence_eval.evaluation import Metric, Split, cross_validation
 from coherence_eval_tasks.support.pairs import Round
-from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
+from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs, PairTask
 from coherence_eval_tasks.support.transitions import (
     bigram_heatmaps,
     mean_probabilities,
@@ -38,6 +29,20 @@ class GenreTransfer(PairTask):
     """
 
     name = "genre-transfer"
+    version = 1
+    metrics = (
+        SHUFFLE_ACCURACY,
+        Metric(
+            name="kl_divergence",
+            description="How far one genre's transition probabilities lie from another's, in "
+            "nats. It is 0 where they are the same.",
+        ),
+        Metric(
+            name="unseen_transitions",
+            description="The number of kinds of transition that other genres have and this one "
+            "lacks.",
+        ),
+    )
     defining_options = ("equal_sizes",)
 
     genres: tuple[str, ...] = Field(default=(), description="The genres to use. Default: all.")
@@ -74,9 +79,9 @@ class GenreTransfer(PairTask):
             detail=True,
         )
         for model in experiment.models:
-            bench = Bench(experiment, model, pairs)
-            yield from _accuracies(bench, members, splits)
-            yield from self._divergences(bench, members)
+            entrant = Entrant(experiment, model, pairs)
+            yield from _accuracies(entrant, members, splits)
+            yield from self._divergences(entrant, members)
 
     def splits(self, pairs: Pairs, members: Members) -> dict[str, list[Split]]:
         """Return, for each genre, its folds and then one split that tests on all other genres."""
@@ -128,11 +133,11 @@ class GenreTransfer(PairTask):
             )
         return [genre for genre in asked if genre not in small]
 
-    def _divergences(self, bench: Bench, members: Members) -> Iterator[Row]:
-        features = original_features(bench)
+    def _divergences(self, entrant: Entrant, members: Members) -> Iterator[Row]:
+        features = original_features(entrant)
         if features is None:
             return
-        task, model = bench.experiment.key, bench.key
+        task, model = entrant.experiment.key, entrant.key
         means = {g: mean_probabilities([features[i] for i in own]) for g, own in members.items()}
         names = sorted(set().union(*means.values()))
         divergences = kl_divergences(means, names, self.smoothing)
@@ -147,7 +152,7 @@ class GenreTransfer(PairTask):
             )
         title = "KL divergence of the target's transitions from the source's"
         note = "D(source ‖ target) in nats, over the mean probabilities of all transitions."
-        yield _matrix(bench, title, divergences, list(members)).model_copy(update={"note": note})
+        yield _matrix(entrant, title, divergences, list(members)).model_copy(update={"note": note})
         unseen = {genre: len(names) - len(own) for genre, own in means.items()}
         for genre, count in unseen.items():
             yield Score(
@@ -167,7 +172,7 @@ class GenreTransfer(PairTask):
         )
         for genre, own in means.items():
             title = f"Mean transition probabilities in {genre}"
-            yield from bigram_heatmaps(bench, title, own, roles_in(names), scale="rate")
+            yield from bigram_heatmaps(entrant, title, own, roles_in(names), scale="rate")
 
 
 def kl_divergences(
@@ -185,34 +190,38 @@ def kl_divergences(
     }
 
 
-def _accuracies(bench: Bench, members: Members, splits: Mapping[str, list[Split]]) -> Iterator[Row]:
-    results = iter(bench.judge([split for own in splits.values() for split in own]))
+def _accuracies(
+    entrant: Entrant, members: Members, splits: Mapping[str, list[Split]]
+) -> Iterator[Row]:
+    results = iter(entrant.judge([split for own in splits.values() for split in own]))
     accuracies = {}
     for source, (*folds, across) in splits.items():
         within = [next(results) for _ in folds]
-        counts_of = dict(zip(across.test, next(results).counts, strict=True))
+        scores_of = dict(zip(across.test, next(results).scores, strict=True))
         for target, own in members.items():
             if target == source:
-                judged = bench.pool(folds, within, source=source, target=target)
+                judged = entrant.pool(folds, within, source=source, target=target)
             else:
-                counts = [Round(np.array([counts_of[index] for index in own]), ())]
-                judged = bench.pool(
-                    [replace(across, test=own)], counts, source=source, target=target
+                rounds = [Round([scores_of[index] for index in own])]
+                judged = entrant.pool(
+                    [replace(across, test=own)], rounds, source=source, target=target
                 )
             score = judged.scores()["accuracy"]
             accuracies[source, target] = score.value
             yield score
             yield from judged.outcomes()
-    matrix = _matrix(bench, "Accuracy by training genre and test genre", accuracies, list(members))
+    matrix = _matrix(
+        entrant, "Accuracy by training genre and test genre", accuracies, list(members)
+    )
     yield matrix.model_copy(update={"scale": "rate", "note": "The diagonal is cross-validated."})
 
 
 def _matrix(
-    bench: Bench, title: str, values: Mapping[tuple[str, str], float | None], genres: list[str]
+    entrant: Entrant, title: str, values: Mapping[tuple[str, str], float | None], genres: list[str]
 ) -> Heatmap:
     return Heatmap(
-        task=bench.experiment.key,
-        model=bench.key,
+        task=entrant.experiment.key,
+        model=entrant.key,
         title=title,
         row_label="source",
         column_label="target",

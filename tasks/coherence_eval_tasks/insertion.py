@@ -18,9 +18,9 @@ from coherence_eval import (
     Score,
     Training,
 )
-from coherence_eval.evaluation.tally import Judged
-from coherence_eval_tasks.support.pairs import outcomes_against_first
-from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval.evaluation import Metric, Tally, verdicts
+from coherence_eval_tasks.support.pairs import checked
+from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import ComparingTask
 
 MOST_SENTENCES = 400
@@ -35,6 +35,21 @@ class Insertion(ComparingTask):
     """
 
     name = "insertion"
+    version = 1
+    metrics = (
+        Metric(
+            name="accuracy",
+            description="The share of a text's sentences for which the model scores the "
+            "sentence's own place above every other place, averaged over the texts.",
+            unit="rate",
+        ),
+        Metric(
+            name="ties",
+            description="The share of sentences whose own place ties with another for the best "
+            "score.",
+            unit="rate",
+        ),
+    )
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
         self.count_pairs(documents)
@@ -53,15 +68,15 @@ class Insertion(ComparingTask):
         splits = self.splits(documents, experiment.seed, experiment.log)
         judged = {}
         for key, model in experiment.models.items():
-            bench = Bench(experiment, key, pairs)
-            trainings = [(model, bench.training(split)) for split in splits]
+            entrant = Entrant(experiment, key, pairs)
+            trainings = [(model, entrant.training(split)) for split in splits]
             rankings = experiment.map(_fit, trainings, f"training {key}")
             tests = [
                 (model, ranking, documents[index])
                 for split, ranking in zip(splits, rankings, strict=True)
                 for index in split.test
             ]
-            judged[key] = Judged(
+            judged[key] = Tally(
                 task=experiment.key,
                 model=key,
                 seed=experiment.seed,
@@ -95,6 +110,6 @@ def reinsert(model: Model, ranking: Ranking[Any], document: Document) -> list[in
     for start in range(0, size, step):
         tried = [moves(size, sentence) for sentence in range(size)[start : start + step]]
         scores = ranking.score(model.encode(document, np.vstack([np.arange(size), *tried])))
-        outcomes = outcomes_against_first(scores, document.source)
+        outcomes = verdicts(checked(scores, document.source))
         worst += outcomes.reshape(len(tried), size - 1).min(axis=1).tolist()
     return [worst.count(outcome) for outcome in (1, 0, -1)]

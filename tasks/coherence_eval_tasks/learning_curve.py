@@ -18,10 +18,10 @@ from coherence_eval import (
     Series,
     Table,
 )
-from coherence_eval.evaluation.splits import Split
+from coherence_eval.evaluation import Split
 from coherence_eval_tasks.support.density import density, density_thirds
 from coherence_eval_tasks.support.histogram import histogram
-from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs
 from coherence_eval_tasks.support.split_task import SplitTask
 
 _ALL = "all"
@@ -38,6 +38,8 @@ class LearningCurve(SplitTask):
     """
 
     name = "learning-curve"
+    version = 1
+    metrics = (SHUFFLE_ACCURACY,)
 
     sizes: tuple[Annotated[int, Field(ge=1)], ...] = Field(
         default=(),
@@ -71,12 +73,12 @@ class LearningCurve(SplitTask):
         }
         overall: dict[str, Curve] = {}
         for model in experiment.models:
-            bench = Bench(experiment, model, pairs)
+            entrant = Entrant(experiment, model, pairs)
             curves: dict[str, Curve] = {name: {} for name in groups}
             for name, own in groups.items():
                 for size in sizes[name]:
                     limited = [pairs.limit(split, size) for split in own]
-                    judged = bench.evaluate(limited, pairs=size, density=name)
+                    judged = entrant.evaluate(limited, pairs=size, density=name)
                     curves[name][size] = judged.scores()["accuracy"]
                     yield curves[name][size]
                     yield from judged.outcomes()

@@ -24,8 +24,7 @@ from coherence_eval import (
     Training,
     written_order,
 )
-from coherence_eval.evaluation.bootstrap import interval
-from coherence_eval.evaluation.splits import Split, cross_validation
+from coherence_eval.evaluation import Estimate, Metric, Split, cross_validation
 from coherence_eval_tasks.support.agreement import Agreement, Level
 from coherence_eval_tasks.support.correlation import METRICS
 from coherence_eval_tasks.support.rated import Rated, has_column, rated_texts
@@ -45,6 +44,27 @@ class Ratings(BaselineTask):
     """
 
     name = "ratings"
+    version = 1
+    metrics = (
+        Metric(
+            name="spearman",
+            description="How alike the model and the raters rank the texts, from -1 to 1. It is 0"
+            " where the two have nothing to do with each other.",
+            unit="correlation",
+        ),
+        Metric(
+            name="kendall",
+            description="Kendall's tau-b: the share of pairs of texts that the model ranks as the"
+            " raters do, less the share that it ranks the other way.",
+            unit="correlation",
+        ),
+        Metric(
+            name="partial_spearman",
+            description="The Spearman correlation that is left once the numbers of sentences and "
+            "words are accounted for.",
+            unit="correlation",
+        ),
+    )
     suits_grids = False
     reorders = False
 
@@ -216,8 +236,7 @@ def _defined(value: float) -> float | None:
 def _figures(levels: Sequence[Level], groups: int, about: dict[str, Any]) -> Iterator[Score]:
     for part, values, n in levels:
         for metric, own in zip(METRICS, values.T, strict=True):
-            low, high = (None, None) if np.isnan(own[0]) else interval(own[1:], groups)
-            value = _defined(own[0])
+            value, low, high = Estimate.from_resamples(own[0], own[1:], groups)
             yield Score(**about, slice=part, metric=metric, value=value, low=low, high=high, n=n)
 
 
@@ -228,7 +247,7 @@ def _against(
     differences = levels[model][0].values[:, 0] - levels[baseline][0].values[:, 0]
     resampled = differences[1:][np.isfinite(differences[1:])]
     if np.isfinite(differences[0]):
-        low, high = interval(resampled, levels[model][0].n)
+        _, low, high = Estimate.from_resamples(differences[0], resampled, levels[model][0].n)
         rarer_side = min((resampled <= 0).sum(), (resampled >= 0).sum())
         yield Comparison(
             task=task,

@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from coherence_eval import Document, Experiment, FloatArray, Log, Score, Table, written_order
-from coherence_eval.evaluation.bootstrap import interval, resample_sums, sum_by_source
+from coherence_eval.evaluation import Bootstrap, Metric, verdicts
 from coherence_eval_tasks.support.density import density
-from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import SplitTask
 
 _TYPES = ("Temporal", "Contingency", "Comparison", "Expansion")
@@ -21,6 +21,14 @@ class RelationDensity(SplitTask):
     """
 
     name = "relation-density"
+    version = 1
+    metrics = (
+        Metric(
+            name="density",
+            description="The mean number of discourse relations of the four main types for each "
+            "sentence of a shuffle.",
+        ),
+    )
     needs = frozenset({"relations"})
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
@@ -37,8 +45,8 @@ class RelationDensity(SplitTask):
         densities = _of_shuffles(experiment, pairs, tested)
         rows: list[list[str | int | float | None]] = []
         for model in experiment.models:
-            rounds = Bench(experiment, model, pairs).judge(splits)
-            outcomes = [own for each in rounds for own in each.outcomes]
+            rounds = Entrant(experiment, model, pairs).judge(splits)
+            outcomes = [verdicts(own) for each in rounds for own in each.scores]
             rows.append([model])
             for ranked, won in (("rightly", True), ("wrongly", False)):
                 chosen = [d[(own > 0) == won] for d, own in zip(densities, outcomes, strict=True)]
@@ -99,18 +107,16 @@ def _mean(
     densities: Sequence[FloatArray],
     sources: Sequence[str],
 ) -> Score:
-    by_source = sum_by_source(np.array([(own.sum(), len(own)) for own in densities]), sources)
-    (total, count), resampled = by_source.sum(axis=0), resample_sums(by_source, experiment.seed)
-    with np.errstate(invalid="ignore"):
-        low, high = interval(resampled[:, 0] / resampled[:, 1], len(by_source))
+    sums = [(own.sum(), len(own)) for own in densities]
+    value, low, high = Bootstrap(sums, sources, experiment.seed).estimate(np.divide)
     return Score(
         task=experiment.key,
         model=model,
         slice={"ranked": ranked},
         metric="density",
-        value=float(total / count) if count else None,
+        value=value,
         low=low,
         high=high,
-        n=int(count),
+        n=sum(map(len, densities)),
         protocol=experiment.protocol,
     )

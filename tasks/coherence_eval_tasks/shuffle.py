@@ -17,9 +17,9 @@ from coherence_eval import (
     Plot,
     Score,
 )
-from coherence_eval.evaluation.splits import Split, has_own_splits
+from coherence_eval.evaluation import Split, Tally, has_own_splits
 from coherence_eval_tasks.support.density import density_thirds
-from coherence_eval_tasks.support.shuffles import Bench, Pairs
+from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs
 from coherence_eval_tasks.support.split_task import ComparingTask
 from coherence_eval_tasks.support.training_curves import training_curves
 
@@ -32,6 +32,8 @@ class Shuffle(ComparingTask):
     """
 
     name = "shuffle"
+    version = 1
+    metrics = tuple({**Tally.metrics, "accuracy": SHUFFLE_ACCURACY}.values())
     defining_options = ("block", "balance_density")
 
     block: int = Field(default=1, ge=1, description="Shuffle runs of this many sentences.")
@@ -66,10 +68,12 @@ class Shuffle(ComparingTask):
         splits = self.trim(self.splits(pairs.documents, experiment.seed, experiment.log), pairs)
         judged = {}
         for model in experiment.models:
-            judged[model] = Bench(experiment, model, pairs, splits).evaluate(splits)
+            entrant = Entrant(experiment, model, pairs, splits)
+            rounds = entrant.judge(splits)
+            judged[model] = entrant.pool(splits, rounds)
             yield from judged[model].scores().values()
             yield from judged[model].outcomes()
-            yield from training_curves(experiment.key, model, judged[model].histories)
+            yield from training_curves(experiment.key, model, [each.history for each in rounds])
         yield from self.comparisons(judged)
 
     def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs:

@@ -9,8 +9,7 @@ import pytest
 import coherence_eval
 from coherence_eval import Relation, Span, SpecError
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.evaluation.bootstrap import paired_p_value
-from coherence_eval.evaluation.splits import Split
+from coherence_eval.evaluation import Split, paired_test
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.components.extractors.stems import StemmedPos
 from coherence_eval_plugins.components.readers.gum import GumReader
@@ -112,8 +111,8 @@ def test_a_model_compared_with_itself_has_p_1():
 
 def test_the_paired_test_matches_the_exact_one():
     # Of the 32 signs of five gains, only all-plus and all-minus sum to as much.
-    assert paired_p_value(np.array([3.0, 1, 4, 1, 5]), 0) == pytest.approx(2 / 32, abs=0.008)
-    assert paired_p_value(-np.ones(100), 0) == 1 / 10_000
+    assert paired_test([3, 1, 4, 1, 5], [0] * 5).p == pytest.approx(2 / 32, abs=0.008)
+    assert paired_test(np.zeros(100), np.ones(100)).p == 1 / 10_000
 
 
 def test_limited_training_is_exact_and_nested():

@@ -10,11 +10,8 @@ import pytest
 
 import coherence_eval
 from coherence_eval import CorpusError, Log, Relation, Results, Span
-from coherence_eval.evaluation.orders import draw_orders
-from coherence_eval.evaluation.splits import cross_validation, held_out
-from coherence_eval.evaluation.tally import Judged
+from coherence_eval.evaluation import Tally, cross_validation, draw_orders, held_out, verdicts
 from coherence_eval.running.windows import cut_windows
-from coherence_eval_tasks.support.pairs import outcomes_against_first
 from tests.builders import SAMPLE, SPECS, accuracies, conllu, nouns, spec, write
 
 # Accuracy and ties in percent, from an independent implementation.
@@ -108,15 +105,15 @@ def test_the_corpus_s_splits_are_used_and_others_counted():
 
 def test_rounding_does_not_break_a_tie():
     scores = np.array([0.1 + 0.2, 0.3, 0.2, 0.4, 0.3 - 1e-8])
-    assert outcomes_against_first(scores, "d").tolist() == [0, 1, -1, 1]
-    assert outcomes_against_first(np.array([2e-30, 1e-30]), "d").tolist() == [1]
+    assert verdicts(scores).tolist() == [0, 1, -1, 1]
+    assert verdicts(np.array([2e-30, 1e-30])).tolist() == [1]
 
 
 def test_measures_and_intervals():
     def scores(outcomes, sources):
         documents = [nouns("a", source=source) for source in sources]
         counts = np.array(outcomes)
-        return Judged(
+        return Tally(
             task="t", model="m", seed=0, documents=documents, folds=[], counts=counts
         ).scores()
 

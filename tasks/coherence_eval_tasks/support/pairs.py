@@ -7,10 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coherence_eval import Epoch, FloatArray, IntArray, Model, PluginError, Ranking, Training
-
-# Scores closer than this share of a document's largest one differ by rounding alone.
-_ROUNDING = 1e-10
+from coherence_eval import Epoch, FloatArray, Model, PluginError, Training
 
 
 @dataclass(frozen=True)
@@ -31,14 +28,10 @@ class Shuffled:
 
 
 class Round(NamedTuple):
-    """Each test document's wins, ties and losses after one training, and how that went.
+    """The scores of each test document and its shuffles after one training, and how that went."""
 
-    `outcomes` has, for each of a document's shuffles, 1 for a win, 0 for a tie and -1 for a loss.
-    """
-
-    counts: IntArray
-    history: Sequence[Epoch]
-    outcomes: Sequence[IntArray] = ()
+    scores: Sequence[FloatArray]
+    history: Sequence[Epoch] = ()
 
 
 def as_training(
@@ -63,26 +56,16 @@ def as_training(
     )
 
 
-def train_and_judge(model: Model, training: Training[Any], test: Sequence[Shuffled]) -> Round:
+def train_and_score(model: Model, training: Training[Any], test: Sequence[Shuffled]) -> Round:
     ranking = model.fit(training)
-    outcomes = [outcomes_against_first(_scores(ranking, item), item.source) for item in test]
-    return Round(np.array(list(map(_count, outcomes))), getattr(ranking, "history", ()), outcomes)
+    scores = [
+        checked(np.concatenate([ranking.score(each) for each in item.encodings]), item.source)
+        for item in test
+    ]
+    return Round(scores, getattr(ranking, "history", ()))
 
 
-def _scores(ranking: Ranking[Any], item: Shuffled) -> FloatArray:
-    return np.concatenate([ranking.score(each) for each in item.encodings])
-
-
-def _count(outcomes: IntArray) -> tuple[int, int, int]:
-    losses, ties, wins = np.bincount(outcomes + 1, minlength=3)
-    return int(wins), int(ties), int(losses)
-
-
-def outcomes_against_first(scores: FloatArray, source: str) -> IntArray:
-    """Return, for each later score, 1 if the first beats it, 0 for a tie, and -1 otherwise."""
+def checked(scores: FloatArray, source: str) -> FloatArray:
     if not np.isfinite(scores).all():
         raise PluginError(f"a model gave {source} a score that is not a finite number")
-    margins = scores[0] - scores[1:]
-    noise = _ROUNDING * np.abs(scores).max()
-    outcomes: IntArray = (margins > noise).astype(np.int64) - (margins < -noise)
-    return outcomes
+    return scores

@@ -16,13 +16,24 @@ from coherence_eval import (
     Training,
     written_order,
 )
-from coherence_eval.evaluation.orders import count_shuffles, draw_orders
-from coherence_eval.evaluation.seeding import shuffled
-from coherence_eval.evaluation.splits import Split
-from coherence_eval.evaluation.tally import Judged
-from coherence_eval_tasks.support.pairs import Round, Shuffled, as_training, train_and_judge
+from coherence_eval.evaluation import (
+    Metric,
+    Split,
+    Tally,
+    count_shuffles,
+    draw_orders,
+    seeded_order,
+)
+from coherence_eval_tasks.support.pairs import Round, Shuffled, as_training, train_and_score
 
 MOST_PERMUTATIONS = 1000
+
+SHUFFLE_ACCURACY = Metric(
+    name="accuracy",
+    description="The share of pairs in which the model scores a text above a shuffle of "
+    "its sentences. A tie counts as wrong, and guessing gets 50%.",
+    unit="rate",
+)
 
 
 def _number_or_given(value: object) -> object:
@@ -47,6 +58,13 @@ class PairTask(Task):
                 "give a number instead"
             )
         return [len(each.shuffles) for each in documents]
+
+
+@dataclass(frozen=True)
+class Limited(Split):
+    """`train_pairs` says how many of each training document's pairs to use."""
+
+    train_pairs: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -79,7 +97,7 @@ class Pairs:
     def count(self, indices: Iterable[int]) -> int:
         return sum(len(self.orders[index]) - 1 + len(self.others[index]) for index in indices)
 
-    def limit(self, split: Split, size: int, *groups: Sequence[int]) -> Split:
+    def limit(self, split: Split, size: int, *groups: Sequence[int]) -> Limited:
         """Train on `size` pairs from each group of documents, or from all the training side.
 
         Documents are taken whole, in a random order, so a larger size only adds pairs.
@@ -88,14 +106,14 @@ class Pairs:
         for group in groups or [split.train]:
             index_of = {self.documents[index].id: index for index in group}
             wanting = size
-            for name in shuffled(index_of, "limit", self.seed):
+            for name in seeded_order(index_of, "limit", self.seed):
                 if wanting:
                     used[index_of[name]] = min(wanting, self.count([index_of[name]]))
                     wanting -= used[index_of[name]]
-        return replace(split, train=list(used), train_pairs=list(used.values()))
+        return Limited(list(used), split.dev, split.test, split.fold, list(used.values()))
 
 
-class Bench:
+class Entrant:
     """One model with the pairs encoded for it, ready to train on any split, or on `splits`."""
 
     def __init__(
@@ -122,27 +140,25 @@ class Bench:
 
     def training(self, split: Split) -> Training[Any]:
         train, dev = self._pick(split.train), self._pick(split.dev)
-        checkpoints = self.experiment.checkpoints
-        return as_training(train, self.pairs.seed, dev, split.train_pairs, checkpoints)
+        used = split.train_pairs if isinstance(split, Limited) else None
+        return as_training(train, self.pairs.seed, dev, used, self.experiment.checkpoints)
 
     def judge(self, splits: Sequence[Split]) -> list[Round]:
         """Train on each split, and judge its test documents."""
         rounds = [(self.model, self.training(split), self._pick(split.test)) for split in splits]
-        return self.experiment.map(train_and_judge, rounds, f"training {self.key}")
+        return self.experiment.map(train_and_score, rounds, f"training {self.key}")
 
-    def pool(self, splits: Sequence[Split], rounds: Sequence[Round], **part: str | int) -> Judged:
-        return Judged(
-            task=self.experiment.key,
-            model=self.key,
-            seed=self.pairs.seed,
-            documents=[self.pairs.documents[index] for split in splits for index in split.test],
+    def pool(self, splits: Sequence[Split], rounds: Sequence[Round], **part: str | int) -> Tally:
+        return Tally.of(
+            self.experiment,
+            self.key,
+            [self.pairs.documents[index] for split in splits for index in split.test],
+            [own for each in rounds for own in each.scores],
             folds=[split.fold for split in splits for _ in split.test],
-            counts=np.concatenate([each.counts for each in rounds]),
-            histories=[each.history for each in rounds],
-            part=dict(part),
+            slice=part,
         )
 
-    def evaluate(self, splits: Sequence[Split], **part: str | int) -> Judged:
+    def evaluate(self, splits: Sequence[Split], **part: str | int) -> Tally:
         return self.pool(splits, self.judge(splits), **part)
 
     def _pick(self, indices: Sequence[int]) -> list[Shuffled]:

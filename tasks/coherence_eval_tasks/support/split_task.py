@@ -16,9 +16,8 @@ from coherence_eval import (
     Task,
     Training,
 )
-from coherence_eval.evaluation.splits import Split, cross_validation, has_own_splits, held_out
-from coherence_eval.evaluation.tally import Judged
-from coherence_eval_tasks.support.shuffles import Bench, Pairs, PairTask
+from coherence_eval.evaluation import Split, Tally, cross_validation, has_own_splits, held_out
+from coherence_eval_tasks.support.shuffles import Entrant, Pairs, PairTask
 
 
 class FoldTask(Task):
@@ -60,7 +59,7 @@ class FoldTask(Task):
         if not pairs.count(train):
             raise CorpusError("the corpus has no pairs in a train split; set `folds` to use it all")
         split = Split(train, dev=[] if "dev" in self.test_on else sorted(held), test=[])
-        return Bench(experiment, model, pairs).training(self.trim([split], pairs)[0])
+        return Entrant(experiment, model, pairs).training(self.trim([split], pairs)[0])
 
     @abstractmethod
     def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> Pairs: ...
@@ -87,7 +86,7 @@ class BaselineTask(Task):
             raise ValueError(f"the baseline {self.baseline!r} must be among the task's `models`")
         return self
 
-    def comparisons(self, judged: Mapping[str, Judged]) -> Iterator[Comparison]:
+    def comparisons(self, judged: Mapping[str, Tally]) -> Iterator[Comparison]:
         if baseline := judged.get(self.baseline or ""):
             yield from (each.against(baseline) for each in judged.values() if each is not baseline)
 

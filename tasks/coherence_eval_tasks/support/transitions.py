@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from coherence_eval import Features, Heatmap
-from coherence_eval_tasks.support.shuffles import Bench
+from coherence_eval_tasks.support.shuffles import Entrant
 
 Bigrams = dict[tuple[str, str], float]
 
 
-def original_features(bench: Bench) -> list[Features] | None:
+def original_features(entrant: Entrant) -> list[Features] | None:
     """Return each document's features, or None for a model whose features are no transitions."""
-    found = [own for item in bench.items if (own := bench.model.features(item.encoded))]
-    if len(found) == len(bench.items) and any(" -> " in n for own in found for n in own.names):
+    found = [own for item in entrant.items if (own := entrant.model.features(item.encoded))]
+    if len(found) == len(entrant.items) and any(" -> " in n for own in found for n in own.names):
         return found
-    bench.experiment.log.skip("model", "it has no transitions of its own to show", bench.key)
+    entrant.experiment.log.skip("model", "it has no transitions of its own to show", entrant.key)
     return None
 
 
@@ -44,7 +44,7 @@ def roles_in(names: Iterable[str]) -> list[str]:
 
 
 def bigram_heatmaps(
-    bench: Bench,
+    entrant: Entrant,
     title: str,
     values: Mapping[str, float],
     roles: list[str],
@@ -53,8 +53,8 @@ def bigram_heatmaps(
     for label, own in bigrams(values).items():
         yield Heatmap.model_validate(
             {
-                "task": bench.experiment.key,
-                "model": bench.key,
+                "task": entrant.experiment.key,
+                "model": entrant.key,
                 "title": with_class(title, label),
                 "row_label": "from",
                 "column_label": "to",

@@ -15,7 +15,7 @@ STORED = ROOT / "tests" / "stored"
 def test_results_hold_what_is_needed_to_recompute_and_rerun(starter):
     results = coherence_eval.run(starter, out="out")
     stored = json.loads(Path("out/results.json").read_text())
-    assert stored["schema_version"] == 2
+    assert stored["schema_version"] == 3
     assert {s["model"]: s["protocol"] for s in stored["scores"]} == {
         "entity-grid": None,
         "role-matrix": "retained",
@@ -72,7 +72,7 @@ def test_a_version_1_spec_gives_its_stored_scores():
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ('{"schema_version": 3}', "upgrade"),
+        ('{"schema_version": 4}', "upgrade"),
         ('{"schema_version": 1}', "damaged"),
         ("[]", "not a results file"),
         ('{"sch', "cannot read"),
