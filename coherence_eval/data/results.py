@@ -80,7 +80,10 @@ class Comparison(Row):
 
 
 class Quoted(Row):
-    """A published figure for the same model and test as one of the run's scores."""
+    """A published figure for the same model and test as one of the run's scores.
+
+    `differences` says in words why the two cannot be compared, if they cannot.
+    """
 
     metric: str
     value: float
@@ -89,6 +92,7 @@ class Quoted(Row):
     protocol: Protocol | None = None
     corpus_differs: bool
     protocol_differs: bool
+    differences: list[str] = Field(default_factory=list)
 
 
 class CorpusSummary(Record):
@@ -103,7 +107,8 @@ class CorpusSummary(Record):
 class Results(Record):
     """Everything that a run found, with all that is needed to run it again.
 
-    A run that failed has its `error`, and the scores that were finished by then.
+    A run that failed has its `error`, and the scores that were finished by then. `models`
+    defines each model in words, and `terms` the words that the run's tables use.
     """
 
     schema_version: int = SCHEMA_VERSION
@@ -112,6 +117,8 @@ class Results(Record):
     versions: dict[str, str]
     data: CorpusSummary
     tasks: dict[str, TaskSummary] = Field(default_factory=dict)
+    models: dict[str, str] = Field(default_factory=dict)
+    terms: dict[str, str] = Field(default_factory=dict)
     skipped: list[Skipped]
     warnings: list[str]
     protocols: dict[Protocol, str]
