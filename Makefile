@@ -23,7 +23,7 @@ $(BIN)/python:
 # Torch goes first and pinned: left to the extra, pip may pick a build of several gigabytes.
 .venv/installed-dev: .venv/installed
 	$(PIP) torch==2.13.0
-	$(PIP) --editable '.[neural,dask,dev]'
+	$(PIP) --editable '.[neural,formats,judge,dask,dev]'
 	touch $@
 
 spacy-model: .venv/installed

@@ -5,12 +5,14 @@ The names in `__all__` are the public interface. Everything in a submodule is pr
 
 from coherence_eval.base.archive import read_archive, write_archive
 from coherence_eval.base.arrays import Arrays, FloatArray, IntArray, written_order
+from coherence_eval.base.current import current_work
 from coherence_eval.base.errors import (
     CohEvalError,
     ConformanceError,
     CorpusError,
     FetchError,
     ModelError,
+    NoScore,
     PluginError,
     ResultsError,
     SpecError,
@@ -22,25 +24,18 @@ from coherence_eval.base.log import Log
 from coherence_eval.base.output import write_whole
 from coherence_eval.base.progress import track
 from coherence_eval.conformance import Check, check_component, conformance_checks
+from coherence_eval.data.annotations import Chain, Entity, Mark, Mention, Relation, Span
 from coherence_eval.data.assessment import Assessment, PartScore, Weakness
-from coherence_eval.data.documents import (
-    Chain,
-    Document,
-    Entity,
-    Layer,
-    Mention,
-    Relation,
-    Sentence,
-    Span,
-    check_sentence_count,
-)
+from coherence_eval.data.documents import Document, Layer, Sentence, check_sentence_count
 from coherence_eval.data.exhibits import Heatmap, Plot, Series, Table
-from coherence_eval.data.features import Features, mean_norm, pair_differences
+from coherence_eval.data.features import Features, Transition, mean_norm, pair_differences
 from coherence_eval.data.grid import Grid
+from coherence_eval.data.layers import CORE_LAYERS, PARAGRAPHS, ColumnLayer, LayerType, MarkLayer
 from coherence_eval.data.results import Comparison, Outcome, Results, Score
 from coherence_eval.data.seen import Seen
 from coherence_eval.data.text_score import Link, TextScore
 from coherence_eval.data.training import Epoch, Ranking, Training
+from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
 from coherence_eval.interfaces.hooks import hookimpl
@@ -64,12 +59,15 @@ from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec.nested import Perturbations
 
 __all__ = [
+    "CORE_LAYERS",
+    "PARAGRAPHS",
     "Annotator",
     "Arrays",
     "Assessment",
     "Chain",
     "Check",
     "CohEvalError",
+    "ColumnLayer",
     "Comparison",
     "ConformanceError",
     "CorpusError",
@@ -91,14 +89,18 @@ __all__ = [
     "InputPath",
     "IntArray",
     "Layer",
+    "LayerType",
     "Link",
     "Log",
+    "Mark",
+    "MarkLayer",
     "Mention",
     "Model",
     "ModelError",
     "ModelKey",
     "NameOrFile",
     "NameOrFolder",
+    "NoScore",
     "Outcome",
     "PartScore",
     "PathOrStdin",
@@ -126,11 +128,14 @@ __all__ = [
     "TrainedModel",
     "Training",
     "TrainingError",
+    "Transition",
     "Weakness",
     "WorkerError",
+    "blamed",
     "check_component",
     "check_sentence_count",
     "conformance_checks",
+    "current_work",
     "hookimpl",
     "load_model",
     "mean_norm",

@@ -52,6 +52,10 @@ class WorkerError(CohEvalError):
     """Worker processes, or a cluster, cannot do the work."""
 
 
+class NoScore(CohEvalError):
+    """A scorer has no score for one text, for this reason. The other texts are still scored."""
+
+
 class ConformanceError(CohEvalError, AssertionError):
     """A component breaks its contract. To pytest it is a failed assertion."""
 

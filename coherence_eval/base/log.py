@@ -27,10 +27,15 @@ class Log:
         self._quiet = quiet
         self._skipped: dict[tuple[str, str], Counter[str]] = {}
         self.warnings: list[str] = []
+        self.counts: Counter[str] = Counter()
 
     def skip(self, what: str, reason: str, place: str) -> None:
         """Count one thing left out. `what` is a singular noun; `place` an id or `file:line`."""
         self._skipped.setdefault((what, reason), Counter())[place] += 1
+
+    def count(self, what: str, number: int = 1) -> None:
+        """Count work that this run paid for, such as requests. `what` is a plural noun."""
+        self.counts[what] += number
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -54,6 +59,7 @@ def absorb(log: Log, other: Log, *, same_documents: bool = False) -> None:
             known |= places
         else:
             known.update(places)
+    log.counts.update(other.counts)
     for message in other.warnings:
         if not other._quiet and message not in log.warnings:
             log.warnings.append(message)  # It has been shown.

@@ -15,17 +15,18 @@ from coherence_eval.base.errors import PluginError, suggest
 from coherence_eval.base.log import logger
 from coherence_eval.catalog.code_marks import code_mark, take_marks
 from coherence_eval.catalog.registry_file import Published, RegistryFile
+from coherence_eval.data.layers import LayerType
 from coherence_eval.interfaces import hooks
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.kinds import KINDS
 from coherence_eval.interfaces.sources import Annotator
 
-PRESET, CORPUS, MODEL = "preset", "corpus", "model"
+PRESET, CORPUS, MODEL, LAYER = "preset", "corpus", "model", "layer"
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A component class, a preset's table or a registry entry, and the plugin that brought it."""
+    """A component class, a layer type, a preset or a registry entry, and its plugin's package."""
 
     kind: str
     name: str
@@ -40,7 +41,7 @@ class Catalog:
     def __init__(self) -> None:
         self._offers: dict[tuple[str, str], list[Offer]] = {}
         self._plugin_clashes: list[str] = []
-        self._command_hooks: list[tuple[str, pluggy.HookCaller]] = []
+        self._hooks: list[tuple[str, pluggy.HookRelay]] = []
         self.broken: list[str] = []
         self.published: list[Published] = []
         self.id_patterns: dict[str, str] = {}
@@ -86,6 +87,10 @@ class Catalog:
             for component in components
         ]
         take_marks(offer.value for offer in offers)
+        for layer in (each for layers in manager.hook.coh_eval_layers() for each in layers):
+            if not isinstance(layer, LayerType):
+                raise TypeError(f"{layer!r} is no ColumnLayer and no MarkLayer")
+            offers.append(Offer(LAYER, layer.name, layer, package, version))
         offers += [
             Offer(PRESET, name, dict(table), package, version)
             for presets in manager.hook.coh_eval_presets()
@@ -103,14 +108,14 @@ class Catalog:
             offers += [Offer(MODEL, *each, package, version) for each in registry.models.items()]
         for offer in offers:
             self._offers.setdefault((offer.kind, offer.name), []).append(offer)
-        self._command_hooks.append((package, manager.hook.coh_eval_commands))
+        self._hooks.append((package, manager.hook))
 
     def commands(self) -> list[Offer]:
         """Ask the plugins for their commands only now, as most uses need none of them."""
         offers = []
-        for package, hook in self._command_hooks:
+        for package, relay in self._hooks:
             try:
-                own = [command for commands in hook() for command in commands]
+                own = [command for commands in relay.coh_eval_commands() for command in commands]
                 if not all(isinstance(command, click.Command) for command in own):
                     raise TypeError("each must be a click.Command")
             except Exception as error:
@@ -118,6 +123,16 @@ class Catalog:
             else:
                 offers += [Offer("command", each.name, each, package, "") for each in own]
         return offers
+
+    def leak_test(self, layer: LayerType) -> dict[str, Any]:
+        """Return the tables of the model and the task that measure what this layer gives away."""
+        answers = (own for _, relay in self._hooks for own in relay.coh_eval_leak_test(layer=layer))
+        return {key: table for answer in answers for key, table in answer.items()}
+
+    def layer(self, name: str) -> LayerType:
+        """Return a layer's type, or raise `PluginError` with the nearest name."""
+        layer: LayerType = self.find(LAYER, name).value
+        return layer
 
     def offers(self, kind: str | None = None) -> list[Offer]:
         """Return the offers of one kind, or all components and presets in the order of use."""
@@ -149,10 +164,12 @@ class Catalog:
             raise PluginError(_clash(offers))
         noun = "role scheme" if kind == "roles" else kind
         other_kinds = [
-            other for other, same in self._offers if same == name and other not in (CORPUS, MODEL)
+            other
+            for other, same in self._offers
+            if same == name and other not in (CORPUS, MODEL, LAYER)
         ]
         hint = suggest(name, (offer.name for offer in self.offers(kind)))
-        if other_kinds:
+        if other_kinds and kind != LAYER:
             hint = f"that name belongs under the key {other_kinds[0]!r}"
         raise PluginError(f"there is no {noun} {name!r}; {hint}{self.troubles}")
 

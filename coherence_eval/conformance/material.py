@@ -9,7 +9,8 @@ import numpy as np
 from coherence_eval.base.arrays import IntArray
 from coherence_eval.base.log import Log
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.data.documents import Chain, Document, Mention, Sentence
+from coherence_eval.data.annotations import Chain, Mention
+from coherence_eval.data.documents import Document, Sentence
 from coherence_eval.data.grid import Grid
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.corpus_table import build_corpus

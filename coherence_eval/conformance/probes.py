@@ -16,8 +16,8 @@ from coherence_eval.base.log import Log
 from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.catalog.code_marks import files_mark
 from coherence_eval.conformance.material import grid_of, nouns, orders_of, sample_documents
-from coherence_eval.conformance.spans import layer_faults, span_faults
-from coherence_eval.data.documents import Document, Mention
+from coherence_eval.data.annotations import Mention, span_faults
+from coherence_eval.data.documents import Document, layer_faults
 from coherence_eval.data.features import Features
 from coherence_eval.data.results import Row
 from coherence_eval.data.training import Ranking, Training
@@ -106,7 +106,9 @@ class _Extractor(Probe):
         return list(self.component.extract(*given))
 
     def faults(self, given: tuple[Any, ...], output: Any) -> Iterable[str]:
-        return span_faults((each for entity in output for each in entity.mentions), given[0])
+        return span_faults(
+            (each for entity in output for each in entity.mentions), given[0]._lengths
+        )
 
     def both_ways(self, document: Document, order: IntArray) -> tuple[Any, Any]:
         moved = ((name, sorted(_moved(m, order) for m in own)) for name, own in self.call(document))

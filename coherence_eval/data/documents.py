@@ -1,53 +1,31 @@
 """Immutable documents, and the optional layers of annotation that they carry."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from itertools import pairwise
+from typing import Any, Self
 
 from coherence_eval.base.errors import CorpusError
+from coherence_eval.data.annotations import Chain, Relation
+from coherence_eval.data.annotations import Span as Span
 from coherence_eval.data.grid import Grid
-
-TextLayer = Literal["tags", "dependencies", "named-entities", "relations", "coreference"]
-Layer = Literal[TextLayer, "grid"]
+from coherence_eval.data.layers import (
+    COREFERENCE,
+    DEPENDENCIES,
+    GRID,
+    NAMED_ENTITIES,
+    RELATIONS,
+    TAGS,
+    DocumentLayer,
+)
+from coherence_eval.data.layers import Layer as Layer
 
 MAX_SENTENCES = 100_000
 
+_IN_SENTENCES = {each.name: each.attributes for each in (TAGS, DEPENDENCIES, NAMED_ENTITIES)}
+_IN_ATTRIBUTES: dict[DocumentLayer, str] = {RELATIONS: "relations", COREFERENCE: "chains"}
 
-class Span(NamedTuple):
-    """The words `start` up to, but without, `end` of one sentence. All count from 0."""
-
-    sentence: int
-    start: int
-    end: int
-
-
-class Mention(NamedTuple):
-    """A span that refers to an entity. `head` is the place of its main word in the sentence."""
-
-    sentence: int
-    start: int
-    end: int
-    head: int
-
-
-class Entity(NamedTuple):
-    """Something that a text talks about: a column of the grid."""
-
-    name: str
-    mentions: tuple[Mention, ...]
-
-
-class Chain(NamedTuple):
-    """Mentions of one thing, as coreference annotation gives them. A `head` may be -1: unmarked.
-
-    `antecedent` is the text of the mention that introduced it. That is part of the annotation,
-    so it stays the same in every order and window.
-    """
-
-    antecedent: str
-    mentions: tuple[Mention, ...]
+Items = tuple[Any, ...]
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -80,36 +58,20 @@ class Sentence:
 
     @property
     def text(self) -> str:
+        """The words, with their spaces."""
         if self.spaces is None:
             return " ".join(self.words)
         pairs = zip(self.words, self.spaces, strict=True)
         return "".join(word + " " * space for word, space in pairs).rstrip(" ")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Relation:
-    """A discourse relation in the style of the Penn Discourse Treebank.
-
-    `type` is Explicit, Implicit, AltLex, AltLexC, EntRel, NoRel or Hypophora. A sense is dotted,
-    such as `Comparison.Concession`; the last three types are their own sense. `confidence` is a
-    parser's estimate of the chance that the relation is there.
-    """
-
-    type: str
-    senses: tuple[str, ...]
-    arg1: tuple[Span, ...]
-    arg2: tuple[Span, ...]
-    connective: tuple[Span, ...] = ()
-    confidence: float = field(default=1.0, compare=False)
-
-    @property
-    def crosses_sentences(self) -> bool:
-        return len({span.sentence for span in self.arg1 + self.arg2}) > 1
-
-
 @dataclass(frozen=True)
 class Document:
-    """A text as a sequence of sentences. A layer that it lacks is None.
+    """A text as a sequence of sentences, with layers of annotation. A layer that it lacks is None.
+
+    `layer` reads any layer by its name, and `with_layer` adds one. The layers `relations` and
+    `coreference` are also the attributes `relations` and `chains`, and `open_layers` holds those
+    that plugins define.
 
     `source` names the text that this one is a piece or a version of, and defaults to `id`.
     Folds, splits and bootstrap samples never part documents that share a source.
@@ -118,8 +80,9 @@ class Document:
     `shuffles` are those that come with the corpus: each an order of these sentences or, where no
     order gives it, a document of its own.
 
-    `raw` is the text as its file has it, to show and to export. `fields` are the other cells of
-    its row in a table, such as ratings. No model may read either.
+    `raw` is the text as its file has it, to show and to export, and no model may read it. `fields`
+    are the other cells of its row in a table, such as ratings. They describe the whole text, so
+    whatever belongs to its words or sentences goes into a layer.
     """
 
     id: str
@@ -135,6 +98,7 @@ class Document:
     language: str | None = None
     raw: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    open_layers: Mapping[DocumentLayer, Items] = field(default_factory=dict, hash=False, repr=False)
 
     def __post_init__(self) -> None:
         check_sentence_count(len(self.sentences), f"document {self.id!r}")
@@ -146,28 +110,33 @@ class Document:
 
     @property
     def layers(self) -> frozenset[Layer]:
-        present: dict[Layer, bool] = {
-            "tags": all(sentence.tags is not None for sentence in self.sentences),
-            "dependencies": all(sentence.heads is not None for sentence in self.sentences),
-            "named-entities": all(sentence.types is not None for sentence in self.sentences),
-            "relations": self.relations is not None,
-            "coreference": self.chains is not None,
-        }
+        """The names of the layers that it has."""
         if self.grid:
-            proper, types = self.grid.proper is not None, self.grid.types is not None
-            present = {"grid": True, "tags": proper, "named-entities": types}
-        return frozenset(layer for layer, found in present.items() if found)
+            known = {GRID: self.grid, TAGS: self.grid.proper, NAMED_ENTITIES: self.grid.types}
+            return frozenset(layer.name for layer, own in known.items() if own is not None)
+        in_sentences = (name for name in _IN_SENTENCES if self.layer(name) is not None)
+        return frozenset((*in_sentences, *(layer.name for layer in self._beside)))
 
-    @cached_property
-    def _digest(self) -> str:
-        """Cover all that a component can read, which is more than `content_hash` does."""
-        rest = (
-            [(each.spaces, each.fine_tags, each.analyser) for each in self.sentences],
-            [each.confidence for each in self.relations or ()],
-            self.grid and (self.grid.entities, self.grid.frequencies.tolist()),
-            (sorted(self.layers), self.language, self.fields),
-        )
-        return hashlib.sha256(ascii((content_hash([self]), rest)).encode()).hexdigest()
+    def layer(self, name: Layer) -> Items | None:
+        """Return a layer's marks, or a column's tuple of values for each sentence, or else None.
+
+        In a run, a component gets the layers of plugins only if it `needs` or `uses` them.
+        """
+        if name in _IN_SENTENCES:
+            column = tuple([getattr(each, _IN_SENTENCES[name][0]) for each in self.sentences])
+            return None if None in column else column
+        return next((items for layer, items in self._beside.items() if layer.name == name), None)
+
+    def with_layer(self, layer: DocumentLayer, items: Iterable[Any]) -> Self:
+        """Return the document with this `ColumnLayer`'s values or this `MarkLayer`'s marks.
+
+        It raises `ValueError` if they do not fit the sentences.
+        """
+        tidy = layer._tidy(items)
+        for fault in layer._faults(tidy, self._lengths):
+            raise ValueError(f"the layer {layer.name!r} does not fit {self.id}: {fault}")
+        others = {each: own for each, own in self._beside.items() if each.name != layer.name}
+        return self._with(others | {layer: tidy})
 
     def relations_between(self) -> list[list[Relation]]:
         """Return the relations of each sentence and the next, the explicit ones first.
@@ -184,36 +153,20 @@ class Document:
     def select(self, indices: Iterable[int]) -> Self:
         """Return the document written with only these sentences, in this order.
 
-        Annotations travel with their sentences. A relation that reaches a sentence left out is
-        dropped, and a chain keeps the mentions that remain. `shuffles` and `raw` are dropped.
+        Layers travel with their sentences. A relation or a mark that reaches a sentence left out
+        is dropped, and a chain keeps the mentions that remain. `shuffles` and `raw` are dropped,
+        and so are the paragraphs if a sentence moves past another.
         """
         places = {int(old): new for new, old in enumerate(indices)}
-        relations = self.relations and tuple(
-            replace(
-                relation,
-                arg1=_moved(relation.arg1, places),
-                arg2=_moved(relation.arg2, places),
-                connective=_moved(relation.connective, places),
-            )
-            for relation in self.relations
-            if all(
-                span.sentence in places
-                for span in relation.arg1 + relation.arg2 + relation.connective
-            )
-        )
-        chains = self.chains and tuple(
-            Chain(chain.antecedent, tuple(sorted(kept)))
-            for chain in self.chains
-            if (kept := [Mention(places[m[0]], *m[1:]) for m in chain.mentions if m[0] in places])
-        )
-        sentences = tuple(self.sentences[old] for old in places)
-        grid = self.grid and self.grid.select(list(places))
-        return replace(
-            self,
-            sentences=sentences,
-            relations=relations,
-            chains=chains,
-            grid=grid,
+        in_order = all(first < second for first, second in pairwise(places))
+        return self._with(
+            {
+                layer: layer._select(items, places)
+                for layer, items in self._beside.items()
+                if in_order or not layer.of_written_order
+            },
+            sentences=tuple(self.sentences[old] for old in places),
+            grid=self.grid and self.grid.select(list(places)),
             shuffles=(),
             raw=None,
         )
@@ -221,39 +174,66 @@ class Document:
     def rewritten(self, sentences: Iterable[Sentence]) -> Self:
         """Return the document with these sentences' words and spaces, and no annotation."""
         bare = tuple(Sentence(each.words, spaces=each.spaces) for each in sentences)
-        return replace(
-            self, sentences=bare, relations=None, chains=None, grid=None, shuffles=(), raw=None
-        )
+        return self._with({}, sentences=bare, grid=None, shuffles=(), raw=None)
 
     def without(self, layers: Collection[Layer]) -> Self:
         """Return the document with these layers taken off."""
-        sentences = self.sentences
-        if "tags" in layers:
-            sentences = tuple(
-                replace(each, tags=None, fine_tags=None, analyser=None) for each in sentences
-            )
-        if "dependencies" in layers:
-            sentences = tuple(
-                replace(each, heads=None, labels=None, analyser=None) for each in sentences
-            )
-        if "named-entities" in layers:
-            sentences = tuple(replace(sentence, types=None) for sentence in sentences)
+        blank: dict[str, Any] = {
+            attribute: None for name in layers for attribute in _IN_SENTENCES.get(name, ())
+        }
+        if TAGS.name in layers or DEPENDENCIES.name in layers:
+            blank["analyser"] = None
         grid = self.grid and replace(
             self.grid,
-            proper=None if "tags" in layers else self.grid.proper,
-            types=None if "named-entities" in layers else self.grid.types,
+            proper=None if TAGS.name in layers else self.grid.proper,
+            types=None if NAMED_ENTITIES.name in layers else self.grid.types,
         )
-        return replace(
-            self,
-            sentences=sentences,
+        return self._with(
+            {layer: items for layer, items in self._beside.items() if layer.name not in layers},
+            sentences=tuple(replace(s, **blank) for s in self.sentences)
+            if blank
+            else self.sentences,
             grid=grid,
             shuffles=tuple(
                 each.without(layers) if isinstance(each, Document) else each
                 for each in self.shuffles
             ),
-            relations=None if "relations" in layers else self.relations,
-            chains=None if "coreference" in layers else self.chains,
         )
+
+    @property
+    def _lengths(self) -> list[int]:
+        return [len(sentence.words) for sentence in self.sentences]
+
+    @property
+    def _beside(self) -> dict[DocumentLayer, Items]:
+        """All the layers that do not lie in the sentences."""
+        named = ((layer, getattr(self, name)) for layer, name in _IN_ATTRIBUTES.items())
+        return {layer: items for layer, items in named if items is not None} | {**self.open_layers}
+
+    def _with(self, beside: Mapping[DocumentLayer, Items], **changes: Any) -> Self:
+        changes |= {name: beside.get(layer) for layer, name in _IN_ATTRIBUTES.items()}
+        opened = {layer: items for layer, items in beside.items() if layer not in _IN_ATTRIBUTES}
+        return replace(self, open_layers=opened, **changes)
+
+
+def for_reordering(document: Document) -> Document:
+    """Return the document without the layers that describe the order in which it was written."""
+    versions = [document, *(each for each in document.shuffles if isinstance(each, Document))]
+    written = {
+        layer.name for own in versions for layer in own.open_layers if layer.of_written_order
+    }
+    return document.without(written) if written else document
+
+
+def layer_faults(document: Document) -> Iterator[str]:
+    """Say where the annotation does not stay within its text."""
+    for row, sentence in enumerate(document.sentences):
+        if not (sentence.words or document.grid):  # A ready grid's words are its entities.
+            yield f"sentence {row} has no word"
+        if any(not -1 <= head < len(sentence.words) for head in sentence.heads or ()):
+            yield f"a dependency of sentence {row} leads out of it"
+    for layer, items in document._beside.items():
+        yield from layer._faults(items, document._lengths)
 
 
 def check_sentence_count(count: int, place: str) -> None:
@@ -263,30 +243,3 @@ def check_sentence_count(count: int, place: str) -> None:
             f"{place} has more than {MAX_SENTENCES:,} sentences, the limit for one document; "
             "split it into several"
         )
-
-
-def content_hash(documents: Iterable[Document]) -> str:
-    """Return a SHA-256 of what was read, which line ends and file locations do not change."""
-    digest = hashlib.sha256()
-    for document in documents:
-        parts = [repr((document.id, document.source, document.genre, document.split))]
-        for sentence in document.sentences:
-            parts += (sentence.text, *sentence.words, *(sentence.tags or ()))
-            parts += (*(sentence.labels or ()), repr(sentence.heads), *(sentence.types or ()))
-        for relation in document.relations or ():
-            arguments = (relation.arg1, relation.arg2, relation.connective)
-            parts += (relation.type, *relation.senses)
-            parts += (repr([tuple(span) for span in spans]) for spans in arguments)
-        for chain in document.chains or ():
-            parts += (chain.antecedent, repr(list(map(tuple, chain.mentions))))
-        if grid := document.grid:
-            cells = (grid.rows.tolist(), grid.contents.tolist(), grid.role_sets)
-            parts.append(repr((*cells, grid.proper, grid.types)))
-        for each in document.shuffles:
-            parts.append(content_hash([each]) if isinstance(each, Document) else repr(each))
-        digest.update("\0".join(parts).encode(errors="surrogatepass"))
-    return digest.hexdigest()
-
-
-def _moved(spans: tuple[Span, ...], places: Mapping[int, int]) -> tuple[Span, ...]:
-    return tuple(sorted(Span(places[sentence], start, end) for sentence, start, end in spans))

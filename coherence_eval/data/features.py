@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,27 @@ from coherence_eval.data.training import Training
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+
+class Transition(NamedTuple):
+    """A run of roles down a column, as a feature. `group` is a class of entities, or "".
+
+    A featurizer that calls its features by `name` gets heatmaps and tables from the tasks.
+    """
+
+    group: str
+    roles: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """As in `salient: S -> nil`. Model files store weights under it."""
+        return f"{self.group}: " * bool(self.group) + " -> ".join(self.roles)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """Return the transition of this `name`. Any other feature counts as a run of one role."""
+        group, _, roles = name.rpartition(": ")
+        return cls(group, tuple(roles.split(" -> ")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +48,18 @@ class Features:
     def __post_init__(self) -> None:
         if self.values.ndim != 2 or self.values.shape[1] != len(self.names):
             raise ValueError(f"{len(self.names)} names, but values of shape {self.values.shape}")
+
+    @property
+    def transitions(self) -> list[Transition]:
+        """The transition that each column counts."""
+        return list(map(Transition.named, self.names))
+
+
+@dataclass(frozen=True, eq=False)
+class Unscored(Features):
+    """What stands for a scorer's scores, as NaN, where it gave none."""
+
+    reason: str
 
 
 def stack(items: Sequence[Features]) -> Features:

@@ -1,7 +1,7 @@
 """What every kind of component has in common."""
 
 from abc import ABC
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
@@ -14,7 +14,15 @@ class Component(BaseModel, ABC):
 
     `name` is what a spec calls it. `needs` lists the layers that it reads, and `made_for` is
     the code of the one language that it suits, if any. Those two may be properties.
+    `optional_layers` are those that it reads where the corpus has them, such as the paragraphs.
     `suits_grids` says whether it can serve a corpus that has ready grids and no text.
+
+    `depends_on_order` is True if what it makes of one sentence depends on where the others stand,
+    as with a pronoun resolver. It then runs afresh on every order. If it does not say, a run
+    finds out by trying it on some documents.
+
+    `reads_fields` names the columns of a text's row that it may see even where a task hides them.
+    `defined_terms` explains the words that it puts into results, for the report.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -22,6 +30,10 @@ class Component(BaseModel, ABC):
     kind: ClassVar[str]
     name: ClassVar[str]
     needs: ClassVar[Set[Layer]] = frozenset()
+    optional_layers: ClassVar[Set[Layer]] = frozenset()
+    depends_on_order: ClassVar[bool | None] = None
+    reads_fields: ClassVar[Set[str]] = frozenset()
+    defined_terms: ClassVar[Mapping[str, str]] = {}
     made_for: ClassVar[str | None] = None
     suits_grids: ClassVar[bool] = False
 

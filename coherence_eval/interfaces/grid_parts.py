@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 from coherence_eval.base.arrays import Arrays, IntArray
 from coherence_eval.base.errors import PluginError
-from coherence_eval.data.documents import Document, Entity, Mention
+from coherence_eval.data.annotations import Entity, Mention
+from coherence_eval.data.documents import Document
 from coherence_eval.data.features import Features
 from coherence_eval.data.grid import Grid
 from coherence_eval.data.training import Ranking, Training

@@ -7,6 +7,7 @@ from typing import Any
 import click
 import pluggy
 
+from coherence_eval.data.layers import LayerType
 from coherence_eval.interfaces.component import Component
 
 GROUP = "coh_eval"
@@ -25,6 +26,18 @@ def coh_eval_interface() -> int:
 @hookspec
 def coh_eval_components() -> Iterable[type[Component]]:
     """Return component classes."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_layers() -> Iterable[LayerType]:
+    """Return the types of layer that the plugin defines, each a `ColumnLayer` or a `MarkLayer`."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_leak_test(layer: LayerType) -> Mapping[str, Any]:
+    """Return a `model` table, a `task` table or both, to measure what a gold layer gives away."""
     raise NotImplementedError
 
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from coherence_eval.base.arrays import FloatArray, IntArray
-from coherence_eval.base.errors import PluginError
+from coherence_eval.base.errors import NoScore, PluginError
 from coherence_eval.data.assessment import Assessment
 from coherence_eval.data.documents import Document
 from coherence_eval.data.features import Features
 from coherence_eval.data.grid import Grid
 from coherence_eval.data.text_score import Link
 from coherence_eval.data.training import Epoch
+from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.perturbation import Curriculum
 
@@ -31,9 +32,19 @@ class Scorer(Component):
 
     def score_many(
         self, documents: Sequence[Document], orders: Sequence[IntArray]
-    ) -> Sequence[FloatArray]:
-        """Return what `score` would for each document. Override it where batches are faster."""
-        return list(map(self.score, documents, orders))
+    ) -> Sequence[FloatArray | NoScore]:
+        """Return what `score` returns, or the `NoScore` that it raises, for each document.
+
+        Override it where batches are faster.
+        """
+        scores: list[FloatArray | NoScore] = []
+        for document, own in zip(documents, orders, strict=True):
+            with blamed(self, document):
+                try:
+                    scores.append(self.score(document, own))
+                except NoScore as refusal:
+                    scores.append(refusal)
+        return scores
 
     def prepare(self, documents: Sequence[Document], orders: Sequence[IntArray]) -> None:
         """Work ahead on what `score` will get, where batches are faster. It changes no score.

@@ -33,6 +33,9 @@ class Annotator(Component):
     automatic: ClassVar[bool] = False
     """Whether it serves specs that do not name it. Installing a plugin should change no result."""
 
+    gives_gold: ClassVar[bool] = False
+    """Whether it copies what people annotated on the original, and so cannot read other orders."""
+
     @abstractmethod
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterable[Document]:
         """Yield each document with the missing layers added, and its own layers untouched.
@@ -41,7 +44,7 @@ class Annotator(Component):
         """
 
     def follows(self, document: Document) -> Sequence[float] | None:
-        """Return, if it can, each later sentence's chance of having been written where it is."""
+        """Return, if it can, each later sentence's probability of having been written where it is."""
         return None
 
     def learn(self, documents: Sequence[Document], out: Path) -> None:

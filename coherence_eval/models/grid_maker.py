@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 
-from coherence_eval.data.documents import Document, Entity, Layer
+from coherence_eval.data.annotations import Entity
+from coherence_eval.data.documents import Document, Layer
 from coherence_eval.data.grid import Grid
 from coherence_eval.interfaces.grid_parts import Extractor, RoleScheme
 from coherence_eval.models.shared_entities import SharedEntities

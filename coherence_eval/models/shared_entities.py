@@ -3,7 +3,8 @@
 import weakref
 from typing import Any
 
-from coherence_eval.data.documents import Document, Entity
+from coherence_eval.data.annotations import Entity
+from coherence_eval.data.documents import Document
 from coherence_eval.interfaces.grid_parts import Extractor
 
 

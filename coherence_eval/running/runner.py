@@ -10,7 +10,8 @@ from coherence_eval.base.log import Log, logger
 from coherence_eval.base.output import prepare_folder
 from coherence_eval.base.records import PROTOCOL_NOTES
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.data.documents import Document, content_hash
+from coherence_eval.data.digests import content_hash
+from coherence_eval.data.documents import Document
 from coherence_eval.data.exhibits import Exhibit, Heatmap, Plot, Table
 from coherence_eval.data.results import Comparison, CorpusSummary, Outcome, Results, Row, Score
 from coherence_eval.report import write_report

@@ -1,11 +1,10 @@
 """Cutting long documents into pieces of equal length."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby
 
 from coherence_eval.base.log import Log
-from coherence_eval.data.documents import Chain, Document, Relation
+from coherence_eval.data.documents import Document
+from coherence_eval.data.layers import RELATIONS, SpanLayer
 
 SHORTEST_LAST_WINDOW = 4
 
@@ -17,27 +16,20 @@ def cut_windows(documents: Iterable[Document], size: int | None, log: Log) -> It
         return
     shortest = min(size, SHORTEST_LAST_WINDOW)
     for document in documents:
-        # Each window looks only at its own annotation, or a novel would take quadratic time.
         count = -(-len(document) // size)
-        relations_in: list[list[Relation]] = [[] for _ in range(count)]
-        for relation in document.relations or ():
-            relations_in[relation.arg1[0].sentence // size].append(relation)
-        chains_in: list[list[Chain]] = [[] for _ in range(count)]
-        for chain in document.chains or ():
-            for number, own in groupby(sorted(chain.mentions), lambda m: m.sentence // size):
-                chains_in[number].append(Chain(chain.antecedent, tuple(own)))
-        for number, (relations, chains) in enumerate(zip(relations_in, chains_in, strict=True)):
+        beside = document._beside.items()
+        shares = {layer: layer._by_window(items, size, count) for layer, items in beside}
+        for number in range(count):
             indices = range(number * size, min((number + 1) * size, len(document)))
             window_id = f"{document.id}#{number + 1}"
             if len(indices) < shortest:
                 log.skip("window", f"a last piece of under {shortest} sentences", window_id)
                 continue
-            window = replace(
-                document,
-                id=window_id,
-                relations=document.relations and tuple(relations),
-                chains=document.chains and tuple(chains),
-            ).select(indices)
-            for _ in range(len(relations) - len(window.relations or ())):
-                log.skip("relation", "a part lies outside the window", window_id)
+            own = {layer: tuple(each[number]) for layer, each in shares.items()}
+            window = document._with(own, id=window_id).select(indices)
+            for layer, kept in window._beside.items():
+                if isinstance(layer, SpanLayer):
+                    what = "relation" if layer == RELATIONS else f"{layer.name} mark"
+                    for _ in range(len(own[layer]) - len(kept)):
+                        log.skip(what, "a part lies outside the window", window_id)
             yield window

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from coherence_eval.base.arrays import written_order
-from coherence_eval.data.documents import Document, Relation, Span
+from coherence_eval.data.annotations import Relation, Span
+from coherence_eval.data.documents import Document
 from coherence_eval.data.text_score import Link
 from coherence_eval.data.training import Ranking
 from coherence_eval.interfaces.model import Model

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from coherence_eval.base.errors import ModelError, suggest
 from coherence_eval.base.log import Skipped
-from coherence_eval.data.documents import content_hash
+from coherence_eval.data.digests import content_hash
 from coherence_eval.data.seen import Seen
 from coherence_eval.interfaces.grid_parts import Ranker
 from coherence_eval.interfaces.task import Task

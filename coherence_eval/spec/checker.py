@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from coherence_eval.base.errors import Fault, PluginError, suggest
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.data.layers import LayerType
 from coherence_eval.interfaces.component import Component
 
 Table = dict[str, Any]
@@ -94,6 +95,13 @@ class Checker:
         chosen = options.pop("name", name)
         schema = self.component_class(base, chosen, f"{key}.name" if named_inside else key)
         return self.validate(schema, options, key, ("name",)) if schema else None
+
+    def layer(self, name: str, key: str, context: str = "") -> LayerType | None:
+        try:
+            return self.catalog.layer(name)
+        except PluginError as error:
+            self.fault(key, f"{context}{error}")
+            return None
 
     def _base(self, key: str) -> Path:
         typed = any(f"{key}.".startswith(f"{overridden}.") for overridden in self.overridden)

@@ -9,7 +9,7 @@ from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.records import Record
 from coherence_eval.catalog.catalog import CORPUS
 from coherence_eval.catalog.registry_file import CorpusEntry
-from coherence_eval.data.documents import Layer, TextLayer
+from coherence_eval.data.documents import Layer
 from coherence_eval.interfaces.options import InputPath
 from coherence_eval.interfaces.sources import Reader
 from coherence_eval.spec.checker import Checker, Table
@@ -25,7 +25,7 @@ class CorpusOptions(Record):
     genres: tuple[InputPath, ...] = Field(
         default=(), description="A table of document ids and genres, or several."
     )
-    ignore: tuple[TextLayer, ...] = Field(default=(), description="Layers of the corpus to drop.")
+    ignore: tuple[Layer, ...] = Field(default=(), description="Layers of the corpus to drop.")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ def build_corpus(table: Table, checker: Checker) -> tuple[CorpusTable | None, Se
     if not isinstance(common.get("genres", []), list | tuple):
         common["genres"] = [common["genres"]]
     options = checker.validate(CorpusOptions, common, "corpus")
+    for name in options.ignore if options else ():
+        checker.layer(name, "corpus.ignore")
     if isinstance(common.get("name"), str):
         defaults = _registry_defaults(common["name"], "path" in table, checker)
         if defaults is None:

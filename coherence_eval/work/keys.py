@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coherence_eval.catalog.code_marks import code_mark, files_mark
+from coherence_eval.data.digests import digest_of
 from coherence_eval.data.documents import Document
 from coherence_eval.interfaces.component import Component
 
@@ -16,7 +17,7 @@ def key_of(*parts: object) -> str:
 
 
 def documents_key(documents: Iterable[Document]) -> str:
-    return key_of(*(document._digest for document in documents))
+    return key_of(*map(digest_of, documents))
 
 
 def components_key(components: Iterable[Component]) -> str:

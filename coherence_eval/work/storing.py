@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from coherence_eval.base.log import Log
-from coherence_eval.data.documents import Chain, Document, Mention, Relation, Sentence, Span
+from coherence_eval.data.annotations import Chain, Mention, Relation, Span
+from coherence_eval.data.documents import Document, Sentence
 from coherence_eval.data.features import Features
 from coherence_eval.models.reparsed import Reparsed
 

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from coherence_eval import hookimpl
+from coherence_eval import CORE_LAYERS, LayerType, hookimpl
 from coherence_eval_plugins.components import (
     annotators,
     extractors,
@@ -15,6 +15,7 @@ from coherence_eval_plugins.components import (
     roles,
     scorers,
 )
+from coherence_eval_plugins.support.layers import LAYERS
 
 __all__: list[str] = []
 
@@ -25,6 +26,11 @@ _FOLDER = Path(__file__).parent
 def coh_eval_components() -> list[type]:
     kinds = (readers, annotators, extractors, roles, featurizers, rankers, scorers, perturbations)
     return [component for kind in kinds for component in kind.COMPONENTS]
+
+
+@hookimpl
+def coh_eval_layers() -> list[LayerType]:
+    return [*CORE_LAYERS, *LAYERS]
 
 
 @hookimpl

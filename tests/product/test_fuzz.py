@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from coherence_eval import CohEvalError, Document, Log, Results, Sentence, load_model
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.conformance.spans import layer_faults
+from coherence_eval.data.documents import layer_faults
 from coherence_eval.running.genres import assign_genres
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.components.annotators.bbn import Bbn

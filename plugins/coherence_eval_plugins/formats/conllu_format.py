@@ -4,15 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from sys import intern
+from typing import Any
 
-from coherence_eval import Chain, Log, Sentence, check_sentence_count
+from coherence_eval import PARAGRAPHS, Chain, Log, Mark, Sentence, Span, check_sentence_count
 from coherence_eval_plugins.formats.brackets import Brackets
 from coherence_eval_plugins.formats.text_files import fault, read_lines
+from coherence_eval_plugins.support.layers import DEPS, FEATS, LEMMAS, MISC, XPOS
 
 _COLUMNS = 10
 _ID, _FORM, _UPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 6, 7, 9
+_OTHER_COLUMNS = {LEMMAS: 2, XPOS: 4, FEATS: 5, DEPS: 8, MISC: _MISC}
+LAYERS = frozenset(
+    {"tags", "dependencies", "coreference", *(each.name for each in (*_OTHER_COLUMNS, PARAGRAPHS))}
+)
 _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 ) | {"CONJ", "SPACE", "_"}  # The last three: UD version 1, spaCy, and no tag.
@@ -20,6 +27,7 @@ _UNIVERSAL_TAGS = frozenset(
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*[^|\s])")
 
 Row = list[str]
+Columns = list[tuple[str, ...]]
 
 
 @dataclass
@@ -29,6 +37,8 @@ class ConlluDocument:
     comments: dict[str, str] = field(default_factory=dict)
     sentences: list[Sentence] = field(default_factory=list)
     brackets: Brackets = field(default_factory=Brackets)
+    columns: list[Columns] = field(default_factory=list)
+    paragraph_starts: list[int] = field(default_factory=list)
 
     @property
     def id(self) -> str | None:
@@ -37,6 +47,20 @@ class ConlluDocument:
     @property
     def genre(self) -> str | None:
         return self.comments.get("meta::genre") or self.comments.get("genre")
+
+    @property
+    def open_layers(self) -> dict[Any, tuple[Any, ...]]:
+        """The paragraphs, and each other column that holds more than underscores."""
+        layers: dict[Any, tuple[Any, ...]] = {}
+        for layer, number in _OTHER_COLUMNS.items():
+            values = tuple([each[number] for each in self.columns])
+            if any(own.count("_") < len(own) for own in values):
+                layers[layer] = values
+        if self.paragraph_starts:
+            spans = [Span(row, 0, len(each.words)) for row, each in enumerate(self.sentences)]
+            bounds = pairwise(sorted({0, *self.paragraph_starts, len(spans)}))
+            layers[PARAGRAPHS] = tuple(Mark("paragraph", tuple(spans[a:b])) for a, b in bounds)
+        return layers
 
     def chains(self, path: Path, name: str, log: Log) -> tuple[Chain, ...] | None:
         if not (self.brackets.fields or self.brackets.marks):
@@ -64,6 +88,8 @@ def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
                     yield document
                     # The names of the fields are given once in a file.
                     document = ConlluDocument(brackets=Brackets(document.brackets.fields))
+            elif key in ("newpar", "newpar id", "newpar_id"):
+                document.paragraph_starts.append(len(document.sentences))
             elif key == "global.Entity":
                 document.brackets.fields = value.strip().split("-")
             if key not in document.comments:
@@ -72,7 +98,8 @@ def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
             raise fault(path, number, f"expected a word line or a # comment, not {line[:40]!r}")
         elif numbers:
             rows = [lines[each - 1].split("\t") for each in numbers]
-            sentence = _sentence(rows, numbers, path)
+            sentence, columns = _sentence(rows, numbers, path)
+            document.columns.append(columns)
             _note_brackets(rows, numbers, sentence, document)
             document.sentences.append(sentence)
             check_sentence_count(len(document.sentences), place)
@@ -123,7 +150,7 @@ def _words(
     return words, lines, multiwords
 
 
-def _sentence(rows: list[Row], numbers: list[int], path: Path) -> Sentence:
+def _sentence(rows: list[Row], numbers: list[int], path: Path) -> tuple[Sentence, Columns]:
     words, lines, multiwords = _words(rows, numbers, path)
     columns = list(zip(*words, strict=False))
     spaces = ["SpaceAfter=No" not in misc for misc in columns[_MISC]]
@@ -146,7 +173,7 @@ def _sentence(rows: list[Row], numbers: list[int], path: Path) -> Sentence:
         tags=_tags(columns[_UPOS], lines, path),
         heads=heads if has_labels else None,
         labels=tuple(map(intern, columns[_DEPREL])) if has_labels else None,
-    )
+    ), columns
 
 
 def _tags(column: tuple[str, ...], lines: list[int], path: Path) -> tuple[str, ...] | None:

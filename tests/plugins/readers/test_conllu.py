@@ -97,7 +97,9 @@ def test_the_sample_is_whole():
     assert not skipped
     assert {each.genre for each in found} == {"news", "howto", "story"}
     assert {each.split for each in found} == {"train", "dev", "test"}
-    assert all(len(each.layers) == 3 and each.relations for each in found)
+    assert all(
+        each.layers >= {"tags", "dependencies", "lemmas"} and each.relations for each in found
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ class Bbn(Annotator):
 
     name = "bbn"
     provides = frozenset({"coreference"})
+    gives_gold = True
 
     path: InputPath = Field(description="The folder with WSJ.sent and WSJ.pron, or one above it.")
     encoding: Encoding = Field(default="utf-8", description="The encoding of those files.")

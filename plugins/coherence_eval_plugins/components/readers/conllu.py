@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 from coherence_eval import Document, InputPath, Log
-from coherence_eval_plugins.formats.conllu_format import parse_conllu
+from coherence_eval_plugins.formats.conllu_format import LAYERS, parse_conllu
 from coherence_eval_plugins.formats.files import (
     MASKED,
     FileReader,
@@ -27,7 +27,7 @@ class ConlluReader(FileReader):
     """
 
     name = "conllu"
-    provides = frozenset({"tags", "dependencies", "coreference"})
+    provides = LAYERS
 
     path: InputPath = Field(description="A file, or a folder with .conllu files at any depth.")
     language: str | None = Field(
@@ -53,6 +53,7 @@ class ConlluReader(FileReader):
                 document_id,
                 tuple(parsed.sentences),
                 chains=parsed.chains(file, document_id, log),
+                open_layers=parsed.open_layers,
                 genre=parsed.genre,
                 split=split,
                 language=self.language or (treebank[1] if treebank else None),

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from coherence_eval import CorpusError, Document, InputPath, Log, Relation, Sentence
 from coherence_eval_plugins.formats.alignment import Alignment
-from coherence_eval_plugins.formats.conllu_format import parse_conllu
+from coherence_eval_plugins.formats.conllu_format import LAYERS, parse_conllu
 from coherence_eval_plugins.formats.files import MASKED, FileReader, is_masked, visible_files
 from coherence_eval_plugins.formats.pdtb3_format import parse_pdtb3
 from coherence_eval_plugins.formats.relations import tidy_relations
@@ -25,7 +25,7 @@ class GumReader(FileReader):
     """
 
     name = "gum"
-    provides = frozenset({"tags", "dependencies", "relations", "coreference"})
+    provides = LAYERS | {"relations"}
 
     path: InputPath = Field(description="The folder that holds dep/.")
 
@@ -54,6 +54,7 @@ class GumReader(FileReader):
                 tuple(parsed.sentences),
                 relations=relations,
                 chains=parsed.chains(file, file.stem, log),
+                open_layers=parsed.open_layers,
                 genre=parsed.genre or genre_in_name(file.stem),
                 split=splits.get(file.stem),
             )
