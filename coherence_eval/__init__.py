@@ -23,10 +23,22 @@ from coherence_eval.base.errors import (
 from coherence_eval.base.log import Log
 from coherence_eval.base.output import write_whole
 from coherence_eval.base.progress import track
+from coherence_eval.cli.toolkit import OpenSpec, Toolkit
 from coherence_eval.conformance import Check, check_component, conformance_checks
 from coherence_eval.data.annotations import Chain, Entity, Mark, Mention, Relation, Span
 from coherence_eval.data.assessment import Assessment, PartScore, Weakness
-from coherence_eval.data.documents import Document, Layer, Sentence, check_sentence_count
+from coherence_eval.data.characters import word_offsets
+from coherence_eval.data.documents import (
+    Chain,
+    Document,
+    Entity,
+    Layer,
+    Mention,
+    Relation,
+    Sentence,
+    Span,
+    check_sentence_count,
+)
 from coherence_eval.data.exhibits import Heatmap, Plot, Series, Table
 from coherence_eval.data.features import Features, Transition, mean_norm, pair_differences
 from coherence_eval.data.grid import Grid
@@ -101,6 +113,7 @@ __all__ = [
     "NameOrFile",
     "NameOrFolder",
     "NoScore",
+    "OpenSpec",
     "Outcome",
     "PartScore",
     "PathOrStdin",
@@ -125,6 +138,7 @@ __all__ = [
     "Table",
     "Task",
     "TextScore",
+    "Toolkit",
     "TrainedModel",
     "Training",
     "TrainingError",
@@ -145,6 +159,7 @@ __all__ = [
     "score",
     "suggest",
     "track",
+    "word_offsets",
     "write_archive",
     "write_whole",
     "written_order",

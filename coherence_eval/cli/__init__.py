@@ -13,14 +13,11 @@ from coherence_eval.base.printable import printable
 from coherence_eval.cli.cache import cache
 from coherence_eval.cli.check import check
 from coherence_eval.cli.editors import completion, schema
-from coherence_eval.cli.encoder_training import train_encoder
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
 from coherence_eval.cli.new_plugin import new_plugin
 from coherence_eval.cli.options import catalog_of
-from coherence_eval.cli.parse import parse
-from coherence_eval.cli.parser_training import test_parser, train_parser
 from coherence_eval.cli.plugins import plugins
 from coherence_eval.cli.report import report
 from coherence_eval.cli.run import run
@@ -72,16 +69,12 @@ class _Commands(click.Group):
         grid,
         init,
         new_plugin,
-        parse,
         plugins,
         report,
         run,
         schema,
         score,
-        test_parser,
         train,
-        train_encoder,
-        train_parser,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -41,15 +41,6 @@ def completing(*kinds: str | None) -> Callable[[click.Context, click.Parameter, 
     return complete
 
 
-weights_option = click.option(
-    "--weights", metavar="FILE", help="From `train-parser`.  [default: the shipped ones]"
-)
-
-fill_gaps_option = click.option(
-    "--fill-gaps", is_flag=True, help="Give all neighbours a relation, as models get."
-)
-
-
 def out_file_option(description: str) -> Option:
     path = click.Path(dir_okay=False, path_type=Path)
     return click.option("--out", required=True, type=path, help=description)

@@ -30,15 +30,13 @@ def blamed(component: Component, documents: Documents = ()) -> Iterator[None]:
 
 
 def failure(component: Component, documents: Documents, problem: str) -> PluginError:
-    return PluginError(
-        f"{called(component)} of the package {_package(component)} failed{_on(documents)}: {problem}"
-    )
+    who = f"{called(component)} of the package {_package(component)}"
+    return PluginError(f"{who} failed{_on(documents)}: {problem}")
 
 
 def called(component: Component) -> str:
-    return (
-        f"the {'role scheme' if component.kind == 'roles' else component.kind} {component.name!r}"
-    )
+    noun = "role scheme" if component.kind == "roles" else component.kind
+    return f"the {noun} {component.name!r}"
 
 
 def _package(component: Component) -> str:

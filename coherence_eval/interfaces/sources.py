@@ -44,7 +44,7 @@ class Annotator(Component):
         """
 
     def follows(self, document: Document) -> Sequence[float] | None:
-        """Return, if it can, each later sentence's probability of having been written where it is."""
+        """Return, if it can, each later sentence's probability of belonging where it is."""
         return None
 
     def learn(self, documents: Sequence[Document], out: Path) -> None:

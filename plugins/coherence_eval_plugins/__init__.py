@@ -33,6 +33,12 @@ def coh_eval_layers() -> list[LayerType]:
     return [*CORE_LAYERS, *LAYERS]
 
 
+def coh_eval_commands() -> list[Any]:
+    from coherence_eval_plugins.commands import COMMANDS
+
+    return list(COMMANDS)
+
+
 @hookimpl
 def coh_eval_presets() -> dict[str, Any]:
     return tomllib.loads((_FOLDER / "presets.toml").read_text(encoding="utf-8"))
