@@ -28,21 +28,18 @@ from coherence_eval.conformance import Check, check_component, conformance_check
 from coherence_eval.data.annotations import Chain, Entity, Mark, Mention, Relation, Span
 from coherence_eval.data.assessment import Assessment, PartScore, Weakness
 from coherence_eval.data.characters import word_offsets
-from coherence_eval.data.documents import (
-    Chain,
-    Document,
-    Entity,
-    Layer,
-    Mention,
-    Relation,
-    Sentence,
-    Span,
-    check_sentence_count,
-)
+from coherence_eval.data.documents import Document, Sentence, check_sentence_count
 from coherence_eval.data.exhibits import Heatmap, Plot, Series, Table
 from coherence_eval.data.features import Features, Transition, mean_norm, pair_differences
 from coherence_eval.data.grid import Grid
-from coherence_eval.data.layers import CORE_LAYERS, PARAGRAPHS, ColumnLayer, LayerType, MarkLayer
+from coherence_eval.data.layers import (
+    CORE_LAYERS,
+    PARAGRAPHS,
+    ColumnLayer,
+    Layer,
+    LayerType,
+    MarkLayer,
+)
 from coherence_eval.data.results import Comparison, Outcome, Results, Score
 from coherence_eval.data.seen import Seen
 from coherence_eval.data.text_score import Link, TextScore

@@ -47,8 +47,8 @@ def build_corpus(table: Table, checker: Checker) -> tuple[CorpusTable | None, Se
     if not isinstance(common.get("genres", []), list | tuple):
         common["genres"] = [common["genres"]]
     options = checker.validate(CorpusOptions, common, "corpus")
-    for name in options.ignore if options else ():
-        checker.layer(name, "corpus.ignore")
+    for place, name in enumerate(options.ignore if options else ()):
+        checker.layer(name, f"corpus.ignore[{place}]")
     if isinstance(common.get("name"), str):
         defaults = _registry_defaults(common["name"], "path" in table, checker)
         if defaults is None:

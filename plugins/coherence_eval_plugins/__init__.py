@@ -33,6 +33,7 @@ def coh_eval_layers() -> list[LayerType]:
     return [*CORE_LAYERS, *LAYERS]
 
 
+@hookimpl
 def coh_eval_commands() -> list[Any]:
     from coherence_eval_plugins.commands import COMMANDS
 
