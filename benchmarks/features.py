@@ -3,6 +3,8 @@
 import time
 from math import isclose
 
+import numpy as np
+
 from benchmarks.common import gum_windows, start
 from coherence_eval.models.grid_maker import GridMaker
 from coherence_eval_plugins.components.extractors.stems import StemmedPos
@@ -13,9 +15,10 @@ from tests import plain
 
 
 def timed(function, *columns):
-    began = time.perf_counter()
+    """Return the wall time and the CPU time, and the results."""
+    began = np.array([time.perf_counter(), time.process_time()])
     results = list(map(function, *columns))
-    return time.perf_counter() - began, results
+    return [time.perf_counter(), time.process_time()] - began, results
 
 
 def main() -> None:
@@ -45,7 +48,9 @@ def main() -> None:
         ("grids to features", plain_count_time, count_time),
         ("documents to features", plain_grid_time + plain_count_time, grid_time + count_time),
     ):
-        print(f"{label}: plain {slow:.1f} s, coh-eval {fast:.2f} s, {slow / fast:.0f} times faster")
+        for clock, plain_time, own in zip(("wall time", "CPU time"), slow, fast, strict=True):
+            times = f"plain {plain_time:.1f} s, coh-eval {own:.2f} s"
+            print(f"{label}, {clock}: {times}, {plain_time / own:.0f} times faster")
 
 
 if __name__ == "__main__":

@@ -1,203 +1,204 @@
 """Counting a grid's transitions for many orders at once.
 
-Most cells are nil, so only windows that hold a filled cell are visited, each from its first
-filled cell; the all-nil windows are the remainder. Windows are counted by kind, and each kind is
-expanded to the Cartesian product of its cells once, however many orders share it.
-
-A window or a transition is one integer: a digit for each sentence (0 is nil), under a leading
-digit for its group, which stands for its class of entity and its length.
+Most cells are nil, so the windows down a column are of three kinds. Those with one filled cell are
+counted in bulk, from the nils before and after each cell. The few with several are listed, and each
+is expanded to the Cartesian product of its cells. The all-nil windows are the remainder.
 """
 
-from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from coherence_eval import CorpusError, FloatArray, Grid, IntArray
+from coherence_eval import FloatArray, Grid, IntArray
+from coherence_eval_plugins.engines.transition_codes import Code
 
-_CELLS_AT_ONCE = 1 << 19
-_LARGEST_TABLE = 1 << 20
+_CELLS_AT_ONCE = 1 << 16
+_LARGEST_MATRIX = 1 << 16
 
 
-class Transitions(NamedTuple):
-    """Transition `t` has the roles `roles[steps[:lengths[t], t]]`, and a count in each order.
+class _Shapes(NamedTuple):
+    """The windows that can have their first filled cell in one place, one in each column.
 
-    Transitions are sorted by group. Each group starts, at `group_starts`, with its all-nil one.
+    A window has `nils` before that cell and `rest` after it. `length` is a place in `lengths`.
+    `steps` gives, for each digit, the distance from that cell, or -1 where the digit is nil.
+    `alone` says which windows hold no other, for each number of nils before and after the cell.
     """
 
-    roles: list[str]
-    classes: IntArray
-    lengths: IntArray
+    length: IntArray
+    nils: IntArray
+    rest: IntArray
     steps: IntArray
-    group_starts: IntArray
-    counts: FloatArray
+    alone: FloatArray
+
+
+class _Sets(NamedTuple):
+    """Set `i` has the `sizes[i]` roles from `members[firsts[i]]` on. Set 0 is nil alone."""
+
+    members: IntArray
+    sizes: IntArray
+    firsts: IntArray
 
 
 class _Cells(NamedTuple):
-    """The filled cells, sorted by column. A cell stands for `weights` columns like its own."""
+    """The filled cells of each order, one order after another, down each column in turn.
 
-    rows: IntArray
-    columns: IntArray
-    contents: IntArray
+    They lie on one `line`, on which the columns are too far apart to share a window. `before` and
+    `after` count the nils next to a cell, and `below` the rows under it.
+    """
+
+    line: IntArray
+    sets: IntArray
+    before: IntArray
+    after: IntArray
+    below: IntArray
+    orders: IntArray
     classes: IntArray
-    weights: IntArray
 
 
-@dataclass(frozen=True)
-class _Code:
-    base: int
-    digits: int
-    groups: int
-
-    def __post_init__(self) -> None:
-        if self.size >= 1 << 62:
-            raise CorpusError(
-                f"a document has {self.base - 1:,} different roles or cells, too many for "
-                f"transitions of length {self.digits}; choose shorter `lengths`"
-            )
-
-    @property
-    def group_size(self) -> int:
-        return int(self.base**self.digits)
-
-    @property
-    def size(self) -> int:
-        return self.groups * self.group_size
-
-    @property
-    def powers(self) -> IntArray:
-        return self.base ** np.arange(self.digits + 1)
-
-    @property
-    def all_nil(self) -> IntArray:
-        return np.arange(self.groups) * self.group_size
-
-    def split(self, codes: IntArray) -> tuple[IntArray, IntArray]:
-        """Return each code's group, and a row of digits for each sentence."""
-        shifted = np.stack([codes // power for power in self.powers.tolist()])
-        return shifted[-1], shifted[:-1] - shifted[1:] * self.base
-
-    def distinct(self, codes: IntArray) -> tuple[IntArray, IntArray]:
-        """Return the sorted distinct codes, with all all-nil ones, and each code's place there."""
-        if self.size > _LARGEST_TABLE:
-            found = np.union1d(codes, self.all_nil)
-            return found, np.searchsorted(found, codes)
-        seen = np.zeros(self.size, dtype=bool)
-        seen[codes] = seen[:: self.group_size] = True
-        found = seen.nonzero()[0]
-        places = np.empty(self.size, dtype=np.int32)
-        places[found] = np.arange(len(found))
-        return found, places[codes].astype(np.int64)
+_Counted = tuple[IntArray, IntArray, FloatArray]
+"""Transitions, the order that each is in, and how often. A transition may be listed many times."""
 
 
 def count_transitions(
-    grid: Grid, orders: IntArray, classes: IntArray, lengths: tuple[int, ...]
-) -> Transitions:
-    """Count the transitions of these ascending lengths. `classes` is 0 or 1 for each column."""
-    code = _Code(len(grid.role_sets) + 1, lengths[-1], 2 * len(lengths))
-    cells = _merge_lone_cells(grid, classes)
-    step = max(1, _CELLS_AT_ONCE // max(1, len(cells.rows)))
-    windows, counts = _side_by_side(
-        [
-            _count_windows(cells, orders[start : start + step], lengths, code)
-            for start in range(0, len(orders), step)
-        ]
-    )
-    per_column = np.maximum(grid.height + 1 - np.array(lengths), 0)
-    totals = (np.bincount(classes, minlength=2)[:, None] * per_column).reshape(-1, 1)
-    all_nil = windows.searchsorted(code.all_nil)
-    counts[all_nil] = totals - np.add.reduceat(counts, all_nil)
-    return _expand(windows, counts, code, grid, lengths)
-
-
-def _merge_lone_cells(grid: Grid, classes: IntArray) -> _Cells:
-    """Keep one of the columns whose only cell is the same. Most entities occur just once."""
-    cell_classes = classes[grid.columns]
-    lone = np.bincount(grid.columns)[grid.columns] == 1
-    likeness = (grid.rows * len(grid.role_sets) + grid.contents) * 2 + cell_classes
-    keys = np.where(lone, likeness, np.arange(-len(lone), 0))
-    _, kept, weights = np.unique(keys, return_index=True, return_counts=True)
-    columns = np.where(lone[kept], len(classes) + np.arange(len(kept)), grid.columns[kept])
-    return _Cells(grid.rows[kept], columns, grid.contents[kept] + 1, cell_classes[kept], weights)
-
-
-def _count_windows(
-    cells: _Cells, orders: IntArray, lengths: tuple[int, ...], code: _Code
+    grid: Grid, orders: IntArray, classes: IntArray, code: Code
 ) -> tuple[IntArray, FloatArray]:
-    """Return the kinds of window that hold a filled cell, and their counts in each order."""
-    height, longest, powers = orders.shape[1], code.digits, code.powers
-    # The columns are laid end to end on one line, too far apart to share a window.
-    offsets = cells.columns * (height + longest)
-    packed = (orders.argsort(axis=1)[:, cells.rows] + offsets) << 24 | cells.contents
+    """Return the sorted transitions that occur, with all all-nil ones, and each order's counts.
+
+    `classes` gives each column's place in `code.classes`.
+    """
+    sizes = np.array([1, *map(len, grid.role_sets)])
+    members = [0, *map(code.digit_of.__getitem__, chain.from_iterable(grid.role_sets))]
+    sets = _Sets(np.array(members), sizes, sizes.cumsum() - sizes)
+    shapes = _shapes(code.lengths)
+    step = max(1, _CELLS_AT_ONCE // (len(grid.rows) + len(sizes) * len(shapes.alone)))
+    parts = []
+    for start in range(0, len(orders), step):
+        own = orders[start : start + step]
+        cells = _lay_out(grid, own, classes, code.lengths[-1])
+        counted = [
+            _with_one_cell(cells, sets, shapes, code, len(own)),
+            *_with_several_cells(cells, sets, shapes, code),
+        ]
+        parts.append(_add_up(counted, code, len(own)))
+    found, counts = _one_above_another(parts)
+    per_column = [max(0, grid.height + 1 - length) for length in code.lengths]
+    windows = np.bincount(classes, minlength=len(code.classes))[:, None] * per_column
+    counts[:, found.searchsorted(code.all_nil)] += windows.ravel()
+    return found, counts
+
+
+@cache
+def _shapes(lengths: tuple[int, ...]) -> _Shapes:
+    listed = [(i, nils, n - 1 - nils) for i, n in enumerate(lengths) for nils in range(n)]
+    length, nils, rest = np.array(listed).T
+    digits = np.arange(lengths[-1])[:, None]
+    steps = np.where((nils <= digits) & (digits <= nils + rest), digits - nils, -1)
+    alone = (nils <= digits)[:, None] & (rest <= digits)
+    return _Shapes(length, nils, rest, steps, alone.reshape(-1, len(listed)).astype(np.float64))
+
+
+def _lay_out(grid: Grid, orders: IntArray, classes: IntArray, longest: int) -> _Cells:
+    room, bits = grid.height + longest, len(grid.role_sets).bit_length()
+    starts = (np.arange(len(orders))[:, None] * len(classes) + grid.columns) * room
+    packed = (orders.argsort(axis=1).take(grid.rows, axis=1) + starts) << bits | grid.contents + 1
     packed.sort(axis=1)
-    line, contents = packed >> 24, packed & 0xFFFFFF
-    places = line - offsets
-
-    # ahead[n] is the code of the n + 1 cells that start with this one.
-    ahead = np.repeat(contents[None], longest, axis=0)
-    spans = np.arange(longest + 1)
-    worth = np.where(spans <= spans[:-1, None], powers, 0)
-    nils_before = places.copy()
-    for later in range(1, longest):
-        distance = np.minimum(line[:, later:] - line[:, :-later], longest)
-        ahead[:, :, :-later] += worth.take(distance, axis=1) * contents[:, later:]
-        if later == 1:
-            np.minimum(places[:, 1:], distance - 1, out=nils_before[:, 1:])
-
-    shapes = [(i, nils, n - nils) for i, n in enumerate(lengths) for nils in range(n)]
-    group, nils, rest = np.array(shapes).T[:, :, None, None]
-    groups = group + cells.classes * len(lengths)
-    codes = ahead[rest.ravel() - 1] * powers[nils] + groups * code.group_size
-    fits = (nils <= nils_before) & (rest <= height - places)
-
-    kinds, kind_of = code.distinct(codes * fits)
-    slots = kind_of * len(orders) + np.arange(len(orders))[:, None]
-    counts = np.bincount(slots.ravel(), (fits * cells.weights).ravel(), len(kinds) * len(orders))
-    return kinds, counts.astype(np.float64, copy=False).reshape(len(kinds), len(orders))
+    line = packed.ravel() >> bits
+    before = line - starts.ravel()
+    below = grid.height - 1 - before
+    between = line[1:] - line[:-1] - 1
+    after = below.copy()
+    np.minimum(before[1:], between, out=before[1:])
+    np.minimum(after[:-1], between, out=after[:-1])
+    return _Cells(
+        line=line,
+        sets=packed.ravel() & (1 << bits) - 1,
+        before=before,
+        after=after,
+        below=below,
+        orders=np.arange(len(orders)).repeat(len(grid.rows)),
+        classes=classes[grid.columns][None].repeat(len(orders), axis=0).ravel(),
+    )
 
 
-def _side_by_side(parts: list[tuple[IntArray, FloatArray]]) -> tuple[IntArray, FloatArray]:
+def _with_one_cell(
+    cells: _Cells, sets: _Sets, shapes: _Shapes, code: Code, orders: int
+) -> _Counted:
+    """Each window also counts as -1 for its group's all-nil transition."""
+    longest, classes = code.lengths[-1], len(code.classes)
+    room = np.minimum(cells.before, longest - 1) * longest + np.minimum(cells.after, longest - 1)
+    slots = ((cells.sets * classes + cells.classes) * orders + cells.orders) * longest**2 + room
+    by_room = np.bincount(slots, minlength=len(sets.sizes) * classes * orders * longest**2)
+    by_set = by_room.reshape(-1, longest**2).astype(np.float64) @ shapes.alone
+    by_role = _roles_by_set(sets, len(code.roles)) @ by_set.reshape(len(sets.sizes), -1)
+    by_role[0] -= by_set.reshape(len(sets.sizes), -1).sum(axis=0)
+
+    groups = code.all_nil.reshape(classes, -1)[:, shapes.length]
+    numbers = np.arange(len(code.roles))[:, None, None] * code.powers[shapes.nils] + groups
+    present = (by_role.ravel() != 0).nonzero()[0]
+    numbers = numbers.repeat(orders, axis=1).take(present)
+    return numbers, present // len(shapes.nils) % orders, by_role.take(present)
+
+
+def _roles_by_set(sets: _Sets, roles: int) -> FloatArray:
+    places = sets.members, np.arange(len(sets.sizes)).repeat(sets.sizes)
+    if roles * len(sets.sizes) <= _LARGEST_MATRIX:
+        matrix = np.zeros((roles, len(sets.sizes)))
+        matrix[places] = 1
+    else:
+        from scipy.sparse import csr_array
+
+        matrix = csr_array((np.ones(len(sets.members)), places), (roles, len(sets.sizes)))
+    return matrix
+
+
+def _with_several_cells(
+    cells: _Cells, sets: _Sets, shapes: _Shapes, code: Code
+) -> tuple[_Counted, _Counted]:
+    """Return the windows' transitions, and what they take from the all-nil ones."""
+    longest = code.lengths[-1]
+    close = (cells.after < np.minimum(cells.below, longest - 1)).nonzero()[0]
+    # ahead[d] is the set that lies d rows under each close cell, and ahead[-1] is nil.
+    following = np.minimum(close + np.arange(longest)[:, None], len(cells.line) - 1)
+    distances = np.minimum(cells.line[following] - cells.line[close], longest)
+    ahead = np.zeros((longest + 2, len(close)), dtype=np.int64)
+    ahead[distances, np.arange(len(close))] = cells.sets[following]
+
+    nils, rest = shapes.nils[:, None], shapes.rest[:, None]
+    fits = (nils <= cells.before[close]) & (cells.after[close] < rest)
+    shape, first = (fits & (rest <= cells.below[close])).nonzero()
+    windows, first = ahead.take(shapes.steps.take(shape, axis=1) * len(close) + first), close[first]
+    groups = (cells.classes[first] * len(code.lengths) + shapes.length[shape]) * code.group_size
+    orders = cells.orders[first]
+
+    # Number each window's transitions, and read that number as a choice of one role in each cell.
+    sizes = sets.sizes[windows]
+    products = sizes.prod(axis=0)
+    window = np.arange(len(products)).repeat(products)
+    choice = np.arange(len(window)) - (products.cumsum() - products)[window]
+    numbers = groups[window]
+    for step, (size, firsts) in enumerate(zip(sizes, sets.firsts[windows], strict=True)):
+        member = choice
+        if step < longest - 1:
+            choice, member = np.divmod(choice, size[window])
+        numbers += (sets.members * code.powers[step])[firsts[window] + member]
+    return (numbers, orders[window], np.ones(len(window))), (groups, orders, -np.ones(len(groups)))
+
+
+def _add_up(counted: list[_Counted], code: Code, orders: int) -> tuple[IntArray, FloatArray]:
+    numbers, own_orders, weights = zip(*counted, strict=True)
+    found, places = code.distinct(np.concatenate([code.all_nil, *numbers]))
+    slots = np.concatenate(own_orders) * len(found) + places[code.groups :]
+    counts = np.bincount(slots, np.concatenate(weights), orders * len(found))
+    return found, counts.astype(np.float64, copy=False).reshape(orders, len(found))
+
+
+def _one_above_another(parts: list[tuple[IntArray, FloatArray]]) -> tuple[IntArray, FloatArray]:
     if len(parts) == 1:
         return parts[0]
-    kinds = np.unique(np.concatenate([own for own, _ in parts]))
-    blocks = [np.zeros((len(kinds), counts.shape[1])) for _, counts in parts]
+    found = np.unique(np.concatenate([own for own, _ in parts]))
+    blocks = [np.zeros((len(counts), len(found))) for _, counts in parts]
     for block, (own, counts) in zip(blocks, parts, strict=True):
-        block[kinds.searchsorted(own)] = counts
-    return kinds, np.hstack(blocks)
-
-
-def _expand(
-    windows: IntArray, counts: FloatArray, window_code: _Code, grid: Grid, lengths: tuple[int, ...]
-) -> Transitions:
-    """Turn counts of windows of cells into counts of transitions of single roles."""
-    from scipy.sparse import csc_array
-
-    roles = ["nil", *sorted({role for cell in grid.role_sets for role in cell})]
-    numbers = {role: number for number, role in enumerate(roles)}
-    members = np.array([0] + [numbers[role] for cell in grid.role_sets for role in cell])
-    sizes = np.array([1, *map(len, grid.role_sets)])
-    firsts = sizes.cumsum() - sizes
-    code = _Code(len(roles), window_code.digits, window_code.groups)
-
-    groups, cells = window_code.split(windows)
-    products = sizes[cells].prod(axis=0)
-    bounds = np.concatenate([[0], products.cumsum()])
-    # Number each window's transitions, and read that number as a choice of one role in each cell.
-    choice = np.arange(bounds[-1]) - bounds[:-1].repeat(products)
-    codes = (groups * code.group_size).repeat(products)
-    for power, cell in zip(code.powers[:-1], cells.repeat(products, axis=1), strict=True):
-        choice, member = np.divmod(choice, sizes[cell])
-        codes += members[firsts[cell] + member] * power
-
-    found, place = code.distinct(codes)
-    spread = csc_array((np.ones(len(place)), place, bounds), shape=(len(found), len(windows)))
-    groups, steps = code.split(found)
-    classes, length_numbers = np.divmod(groups, len(lengths))
-    return Transitions(
-        roles=roles,
-        classes=classes,
-        lengths=np.array(lengths)[length_numbers],
-        steps=steps,
-        group_starts=found.searchsorted(code.all_nil),
-        counts=spread @ counts,
-    )
+        block[:, found.searchsorted(own)] = counts
+    return found, np.vstack(blocks)

@@ -8,7 +8,7 @@ import pytest
 
 from coherence_eval import Grid, Relation, Span
 from coherence_eval_plugins.components.featurizers.ngram import Ngram
-from coherence_eval_plugins.engines import transitions
+from coherence_eval_plugins.engines import transition_codes, transitions
 from coherence_eval_tasks.pairs import Shuffled, as_training
 from tests import plain
 from tests.builders import build_model, nouns, random_document, random_orders, rows_of, written_in
@@ -76,8 +76,19 @@ def test_fast_path_equals_plain(seed):
 @pytest.mark.parametrize("seed", range(15))
 def test_paths_for_long_documents_equal_plain(seed, monkeypatch):
     monkeypatch.setattr(transitions, "_CELLS_AT_ONCE", 50)
-    monkeypatch.setattr(transitions, "_LARGEST_TABLE", 0)
+    monkeypatch.setattr(transitions, "_LARGEST_MATRIX", 0)
+    monkeypatch.setattr(transition_codes, "_LARGEST_TABLE", 0)
+    monkeypatch.setattr(transition_codes, "_MOST_SHARED_ROLES", 3)
     assert_equals_plain(seed, most_sentences=40)
+
+
+def test_features_do_not_depend_on_what_was_counted_before(monkeypatch):
+    grid = grid_of(tide=["M Z", "", "Z", "M"], gull=["", "M", "", ""])
+    monkeypatch.setattr(transition_codes, "_latest", {})
+    first = Ngram().featurize(grid, AS_WRITTEN)
+    Ngram().featurize(grid_of(boat=["A", "P", "", "Zz"]), AS_WRITTEN)
+    again = Ngram().featurize(grid, AS_WRITTEN)
+    assert (again.names, again.values.tolist()) == (first.names, first.values.tolist())
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """The `ngram` featurizer."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from coherence_eval import Features, Featurizer, Grid, IntArray, Layer
+from coherence_eval_plugins.engines.transition_codes import code_for
 from coherence_eval_plugins.engines.transitions import count_transitions
 from coherence_eval_plugins.support.entity_features import (
     EntityFeatures,
@@ -55,22 +55,18 @@ class Ngram(Featurizer):
                 grid, ["/".join(own) for own in describe_entities(grid, self.entity_features)]
             )
         two_classes = self.salience > 1
+        code = code_for(grid.role_sets, _CLASS_NAMES if two_classes else ("",), self.lengths)
         salient = (grid.frequencies >= self.salience) & two_classes
-        found = count_transitions(grid, orders, salient.astype(np.int64), self.lengths)
-        counts, starts = found.counts, found.group_starts
+        found, counts = count_transitions(grid, orders, salient.astype(np.int64), code)
+        all_nil = found.searchsorted(code.all_nil)
         if not self.all_nil:
-            counts[starts] = 0
-        totals = np.maximum(np.add.reduceat(counts, starts), 1)
-        occurs = np.ones(len(counts), dtype=bool)
-        occurs[starts] = counts[starts].any(axis=1)
-        counts /= totals.repeat(np.diff(starts, append=len(counts)), axis=0)
-
-        prefixes = np.array(_CLASS_NAMES if two_classes else [""], dtype=object)
-        roles = np.array(found.roles, dtype=object)[found.steps[:, occurs]].tolist()
-        names = map(
-            _name, prefixes[found.classes[occurs]].tolist(), found.lengths[occurs].tolist(), *roles
-        )
-        return Features(tuple(names), np.ascontiguousarray(counts[occurs].T))
+            counts[:, all_nil] = 0
+        totals = np.maximum(np.add.reduceat(counts, all_nil, axis=1), 1)
+        counts /= totals.take(found // code.group_size, axis=1)
+        if len(absent := all_nil[~counts[:, all_nil].any(axis=0)]):
+            kept = np.delete(np.arange(len(found)), absent)
+            found, counts = found[kept], counts.take(kept, axis=1)
+        return Features(tuple(map(code.__getitem__, found.tolist())), counts)
 
 
 def _join(grid: Grid, suffixes: list[str]) -> Grid:
@@ -83,8 +79,3 @@ def _join(grid: Grid, suffixes: list[str]) -> Grid:
         for each in found.tolist()
     )
     return replace(grid, contents=contents, role_sets=role_sets)
-
-
-@lru_cache(maxsize=1 << 18)
-def _name(prefix: str, length: int, *roles: str) -> str:
-    return prefix + " -> ".join(roles[:length])
