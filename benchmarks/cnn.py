@@ -13,11 +13,11 @@ import numpy as np
 import torch
 
 from benchmarks.common import gum_windows, measure, start
+from coherence_eval.evaluation import draw_orders
 from coherence_eval_plugins.engines.convolution.network import Network, Vocabulary
 from coherence_eval_plugins.engines.convolution.schedule import Schedule
 from coherence_eval_plugins.engines.convolution.trainer import Trainer, pair_sets
-from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.pairs import Shuffled, as_training
+from coherence_eval_tasks.support.pairs import Shuffled, as_training
 from tests import plain_cnn
 from tests.builders import build_model
 

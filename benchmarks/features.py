@@ -6,11 +6,11 @@ from math import isclose
 import numpy as np
 
 from benchmarks.common import gum_windows, start
+from coherence_eval.evaluation import draw_orders
 from coherence_eval.models.grid_maker import GridMaker
 from coherence_eval_plugins.components.extractors.stems import StemmedPos
 from coherence_eval_plugins.components.featurizers.ngram import Ngram
 from coherence_eval_plugins.components.roles.discourse import Discourse
-from coherence_eval_tasks.orders import draw_orders
 from tests import plain
 
 

@@ -11,8 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.common import FOLDS, gum_windows
-from coherence_eval_tasks.orders import draw_orders
-from coherence_eval_tasks.splits import cross_validation
+from coherence_eval.evaluation import cross_validation, draw_orders
 from tests import plain
 
 

@@ -9,7 +9,7 @@ import pytest
 from coherence_eval import Grid, Relation, Span
 from coherence_eval_plugins.components.featurizers.ngram import Ngram
 from coherence_eval_plugins.engines import transition_codes, transitions
-from coherence_eval_tasks.pairs import Shuffled, as_training
+from coherence_eval_tasks.support.pairs import Shuffled, as_training
 from tests import plain
 from tests.builders import build_model, nouns, random_document, random_orders, rows_of, written_in
 
