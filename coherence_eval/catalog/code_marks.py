@@ -1,84 +1,110 @@
-"""Marks that change when a plugin is edited, even if its version does not."""
+"""Marks that change when a plugin is edited or its libraries are, even if no version does."""
 
-import ast
 import hashlib
+import os
+import re
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
+from uuid import uuid4
 
-_SITES = {path for path in map(Path, sys.path) if path.name in ("site-packages", "dist-packages")}
+from coherence_eval.catalog.libraries import library_versions
+from coherence_eval.interfaces.hooks import GROUP
+
 _CORE = __name__.partition(".")[0]
+_CORE_LIBRARIES = frozenset({"numpy", "scipy"})  # Its others have no part in a figure.
 _OURS = {_CORE, f"{_CORE}_plugins", f"{_CORE}_tasks"}
+_IMPORT = re.compile(r"from +([\w.]+) +import|import +([\w., ]+)|import_module\(\W(\w+)")
 
-# Taken when a class is first seen, as its file may be edited while the old code runs.
-_marks: WeakKeyDictionary[type, str] = WeakKeyDictionary()
+
+class _Package(NamedTuple):
+    mark: str
+    imports: frozenset[str]
 
 
 def code_mark(component: type) -> str:
-    take_marks([component])
-    return _marks[component]
+    """Cover its package, the local modules that this imports, and the libraries behind them.
+
+    Where the files may not be what runs, as for a class in a notebook, no two marks are the same.
+    """
+    if not _lies_in_a_file(component):
+        return uuid4().hex
+    packages = _with_helpers(component.__module__.partition(".")[0])
+    if any(files_mark(*_places(name)) != packages[name].mark for name in packages.keys() - _OURS):
+        return uuid4().hex  # It was edited since it was loaded, and may have been reloaded.
+    libraries = _CORE_LIBRARIES.union(*(each.imports for each in packages.values())) - _OURS
+    marks = sorted(each.mark for each in packages.values())
+    return hashlib.sha256(ascii((marks, library_versions(libraries))).encode()).hexdigest()
 
 
 def take_marks(components: Iterable[type]) -> None:
-    by_packages: dict[frozenset[str], str] = {}
-    for component in (each for each in components if each not in _marks):
-        own = frozenset({component.__module__.partition(".")[0], _CORE})
-        if own not in by_packages:
-            places = sorted(path for name in _with_helpers(own) for path in _places(name))
-            by_packages[own] = files_mark(*places) + _libraries_mark()
-        _marks[component] = by_packages[own]
+    """Note their files as they are now, since they may be edited while the old code runs."""
+    for component in filter(_lies_in_a_file, components):
+        _with_helpers(component.__module__.partition(".")[0])
 
 
 def files_mark(*paths: Path) -> str:
     """Hash small files by their content, and large ones by their size and time of change."""
     digest = hashlib.sha256()
     for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        for file in _files(path):
             with suppress(OSError):
-                if "__pycache__" not in file.parts and file.is_file():
-                    status = file.stat()
-                    digest.update(ascii((str(file.relative_to(path)), status.st_size)).encode())
-                    small = status.st_size < 1 << 20
-                    digest.update(file.read_bytes() if small else b"%d" % status.st_mtime_ns)
+                status = file.stat()
+                digest.update(ascii((str(file)[len(str(path)) :], status.st_size)).encode())
+                small = status.st_size < 1 << 20
+                digest.update(file.read_bytes() if small else b"%d" % status.st_mtime_ns)
     return digest.hexdigest()
 
 
-def _libraries_mark() -> str:
-    """A library's folder of metadata has its version in its name."""
-    names = sorted(each.name for site in _SITES for each in site.glob("*.dist-info"))
-    return hashlib.sha256(ascii(names).encode()).hexdigest()
+def _files(path: Path) -> list[Path]:
+    walked = (Path(folder, name) for folder, _, names in os.walk(path) for name in sorted(names))
+    found = (each for each in (path, *walked) if each.parent.name != "__pycache__")
+    return sorted(filter(Path.is_file, found), key=str)
 
 
-def _with_helpers(packages: Iterable[str]) -> set[str]:
-    """Add what they import from outside the standard library and the installed libraries."""
-    found, waiting = set[str](), set(packages)
+def _lies_in_a_file(component: type) -> bool:
+    """A class of a script, a notebook or a function can depend on values that no file holds."""
+    module = sys.modules.get(component.__module__)
+    if component.__module__ == "__main__" or not getattr(module, "__file__", None):
+        return False
+    if getattr(module, component.__qualname__, None) is component:
+        return True
+    # An installed plugin may make its classes in a function, which gets no arguments from outside.
+    plugins = (point.module.partition(".")[0] for point in entry_points(group=GROUP))
+    return component.__module__.partition(".")[0] in plugins
+
+
+@cache
+def _with_helpers(package: str) -> dict[str, _Package]:
+    """Return it, the core, and what it imports from outside the installed libraries."""
+    found, waiting = dict[str, _Package](), {package, _CORE}
     while waiting:
-        found.add(package := waiting.pop())
-        for name in set(_imports(package)) - found - sys.stdlib_module_names:
-            if any(not any(map(place.is_relative_to, _SITES)) for place in _places(name)):
-                waiting.add(name)
+        name = waiting.pop()
+        found[name] = _first_seen(name)
+        waiting |= set(filter(_is_local, found[name].imports - found.keys()))
     return found
 
 
-def _imports(package: str) -> Iterator[str]:
-    """Read the source: an imported constant does not show where it came from."""
-    if package in _OURS:
-        return
-    for place in _places(package):
-        for file in place.rglob("*.py") if place.is_dir() else [place]:
-            with (
-                suppress(OSError, SyntaxError, ValueError),
-                warnings.catch_warnings(action="ignore"),
-            ):
-                for node in ast.walk(ast.parse(file.read_bytes())):
-                    if isinstance(node, ast.Import):
-                        yield from (each.name.partition(".")[0] for each in node.names)
-                    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                        yield node.module.partition(".")[0]
+@cache
+def _first_seen(package: str) -> _Package:
+    """Imports are read from the source, since one inside a function has not run yet."""
+    places, names = _places(package), set[str]()
+    for file in (each for place in places if package != _CORE for each in _files(place)):
+        with suppress(OSError):
+            lines = file.read_text("latin-1").splitlines() if file.suffix == ".py" else ()
+            for found in _IMPORT.findall("\n".join(line for line in lines if "import" in line)):
+                names.update(re.findall(r"(?:^|,) *(\w+)", "".join(found)))
+    return _Package(files_mark(*places), frozenset(names - sys.stdlib_module_names))
+
+
+def _is_local(package: str) -> bool:
+    sites = ("site-packages", "dist-packages")
+    return package in _OURS or any(each.parent.name not in sites for each in _places(package))
 
 
 def _places(package: str) -> list[Path]:
