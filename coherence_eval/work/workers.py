@@ -1,6 +1,9 @@
 """Doing pieces of work here, in other processes or on a cluster, unless they are in the cache."""
 
 import gc
+import signal
+import sys
+import threading
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +16,6 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from coherence_eval.base.errors import CohEvalError, WorkerError
 from coherence_eval.base.log import logger
 from coherence_eval.base.progress import track
-from coherence_eval.work.blame import blaming
 from coherence_eval.work.cache import Cache, open_cache
 from coherence_eval.work.storing import NotStorableError
 
@@ -148,15 +150,43 @@ def _in_a_worker(function: Callable[..., T], *arguments: Any) -> tuple[T, float]
 
 def _timed(function: Callable[..., T], *arguments: Any) -> tuple[T, float]:
     began = perf_counter()
-    with blaming():
-        return function(*arguments), perf_counter() - began
+    return function(*arguments), perf_counter() - began
+
+
+class _Terminated(BaseException):
+    """No `SystemExit`, which would be blamed on the plugin that was at work."""
+
+
+@contextmanager
+def _ending_on_sigterm() -> Iterator[None]:
+    """By default the signal ends this process alone, and leaves its workers and its drafts."""
+
+    def unwind(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        raise _Terminated
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield  # The program that calls us has its own plan.
+        return
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    except _Terminated:
+        if "joblib" in sys.modules:
+            from joblib.externals.loky import get_reusable_executor
+
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+        raise SystemExit(128 + signal.SIGTERM) from None
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager
 def open_workers(jobs: int, scheduler: str | None, *, cache: bool) -> Iterator[Workers]:
     if jobs < 1 and jobs != -1:
         raise ValueError(f"jobs must be 1 or more, or -1 for all cores, not {jobs}")
-    with open_cache(lasting=cache) as (store, checkpoints):
+    with _ending_on_sigterm(), open_cache(lasting=cache) as (store, checkpoints):
         if scheduler is None:
             yield Workers(jobs, None, store, checkpoints)
             return

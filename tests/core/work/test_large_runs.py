@@ -10,7 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import pytest
@@ -37,6 +37,9 @@ def visit(document):
         mishap.unlink()
         if what == "raise":
             raise ZeroDivisionError("on purpose")
+        if what == "hang":
+            (folder / "hanging").touch()
+            time.sleep(600)
         os.kill(os.getpid(), getattr(signal, what))
 
 class Slow(Scorer):
@@ -77,7 +80,7 @@ COMMAND = [sys.executable, "-m", "coherence_eval"]
 @pytest.fixture
 def site(install_plugin, tmp_path, monkeypatch):
     site = install_plugin("acme", PLUGIN.format(folder=str(tmp_path), sign=1))
-    monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
     write("spec.toml", SPEC)
     return site
 
@@ -200,6 +203,21 @@ def test_two_jobs_outlive_a_killed_worker(expected):
     done, results = run("--jobs", "2")
     assert results == expected
     assert "a worker process died" in done.stderr
+
+
+def test_sigterm_ends_the_workers_too(site):
+    write(LAST, "hang")
+    command = [*COMMAND, "run", "spec.toml", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            wait_for(Path("hanging").exists)
+            process.terminate()
+            # The workers share the pipe, so it ends only when the last of them has.
+            assert process.communicate(timeout=60)[1] == b""
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == 128 + signal.SIGTERM
 
 
 def test_a_worker_that_grows_is_replaced_in_silence(recwarn):
