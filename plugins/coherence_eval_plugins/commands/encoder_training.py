@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from coherence_eval import CorpusError, Curriculum, Log, ModelError, OpenSpec, Scorer, Toolkit
+from coherence_eval import (
+    CorpusError,
+    Curriculum,
+    Log,
+    ModelError,
+    OpenSpec,
+    Scorer,
+    Toolkit,
+    blamed,
+)
 
 
 @click.command()
@@ -28,9 +37,10 @@ def train_encoder(toolkit: Toolkit, spec: OpenSpec, model: str | None, out: Path
         raise ModelError(f'{which} cannot be tuned; choose one with scorer = "encoder"')
     toolkit.prepare_folder(out)
     curriculum = _curriculum(spec, toolkit.log)
-    for loss, dev_loss, accuracy in scorer.learn(curriculum, out):
-        on_dev = f"; on dev {dev_loss:.3f}, and {accuracy:.1%} right" if accuracy else ""
-        click.echo(f"Loss {loss:.3f}{on_dev}", err=True)
+    with blamed(scorer):
+        for loss, dev_loss, accuracy in scorer.learn(curriculum, out):
+            on_dev = f"; on dev {dev_loss:.3f}, and {accuracy:.1%} right" if accuracy else ""
+            click.echo(f"Loss {loss:.3f}{on_dev}", err=True)
     toolkit.say(f"Tuned on {len(curriculum.documents):,} documents.\nWrote {out}")
 
 

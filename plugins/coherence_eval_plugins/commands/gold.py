@@ -1,15 +1,27 @@
 """The annotated documents that train or test an annotator."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import accumulate
+from itertools import accumulate, starmap
 from pathlib import Path
 
 import click
 
-from coherence_eval import Annotator, CorpusError, Document, Log, Sentence, Span, Toolkit
+from coherence_eval import (
+    Annotator,
+    Chain,
+    CorpusError,
+    Document,
+    Log,
+    Mark,
+    MarkLayer,
+    Mention,
+    Sentence,
+    Span,
+    Toolkit,
+)
 from coherence_eval_plugins.commands.annotator_options import Command
 from coherence_eval_plugins.components.readers.text import TextReader
 
@@ -58,12 +70,12 @@ def gold_documents(
         documents = [d for d in documents if any(fnmatchcase(d.id, each) for each in patterns)]
     elif any(each.split for each in documents):
         documents = [each for each in documents if each.split == split]
-    chosen = []
+    chosen, kept = [], {*annotator.provides, *annotator.optional_layers & {"paragraphs"}}
     for document in documents:
         if lacking := annotator.provides - document.layers:
             toolkit.log.skip("document", f"no {min(lacking)}", document.id)
         else:
-            chosen.append(_as_raw_text(document.without(document.layers - annotator.provides)))
+            chosen.append(_as_raw_text(document.without(document.layers - kept)))
     if not chosen:
         layers = " and ".join(sorted(annotator.provides))
         which = f"matches {' or '.join(patterns)}" if patterns else f"is in the split {split}"
@@ -73,8 +85,9 @@ def gold_documents(
 
 def _as_raw_text(document: Document) -> Document:
     """Cut the sentences into words as raw text is cut, where the annotation can follow."""
-    if document.layers != {"relations"}:
-        return document
+    marks = {layer.name for layer in document.open_layers if isinstance(layer, MarkLayer)}
+    if document.layers - marks - {"relations", "coreference"}:
+        return document  # A value for each word cannot be shared out among other words.
     lines = [sentence.text for sentence in document.sentences]
     reader = TextReader(path=Path("-"), sentences="lines")
     plain = reader.document(document.id, "\n".join(lines), Log(quiet=True))
@@ -85,19 +98,32 @@ def _as_raw_text(document: Document) -> Document:
 def _with_words(document: Document, sentences: Sequence[Sentence]) -> Document:
     old, new = (list(map(_bounds, each)) for each in (document.sentences, sentences))
 
-    def moved(spans: Iterable[Span]) -> tuple[Span, ...]:
+    def first(row: int, word: int) -> int:
+        return bisect_right(new[row], old[row][word]) - 1
+
+    def moved(*spans: Span) -> tuple[Span, ...]:
         return tuple(
-            Span(row, bisect_right(new[row], old[row][a]) - 1, bisect_left(new[row], old[row][b]))
-            for row, a, b in spans
+            Span(row, first(row, a), bisect_left(new[row], old[row][b])) for row, a, b in spans
         )
 
-    relations = tuple(
-        replace(
-            each, arg1=moved(each.arg1), arg2=moved(each.arg2), connective=moved(each.connective)
-        )
-        for each in document.relations or ()
+    def mention(row: int, start: int, end: int, head: int) -> Mention:
+        return Mention(*moved(Span(row, start, end))[0], -1 if head < 0 else first(row, head))
+
+    return replace(
+        document,
+        sentences=tuple(sentences),
+        relations=document.relations
+        and tuple(
+            replace(r, arg1=moved(*r.arg1), arg2=moved(*r.arg2), connective=moved(*r.connective))
+            for r in document.relations
+        ),
+        chains=document.chains
+        and tuple(Chain(name, tuple(starmap(mention, own))) for name, own in document.chains),
+        open_layers={
+            layer: tuple(Mark(label, moved(*spans)) for label, spans in marks)
+            for layer, marks in document.open_layers.items()
+        },
     )
-    return replace(document, sentences=tuple(sentences), relations=relations)
 
 
 def _bounds(sentence: Sentence) -> list[int]:

@@ -13,6 +13,7 @@ from coherence_eval import (
     Document,
     PluginError,
     Toolkit,
+    blamed,
     track,
     write_whole,
 )
@@ -68,7 +69,8 @@ def parse(
                 f"{other} and {document.id} would both be written as {stem}; rename one"
             )
         written[stem.lower()] = document.id
-        (parsed,) = annotator.annotate([document], toolkit.log)
+        with blamed(annotator, document):
+            (parsed,) = annotator.annotate([document], toolkit.log)
         for layer, export in exports.items():
             counts[layer] += export.count(parsed)
             for name, content in zip(export.folders, export.files(parsed), strict=True):

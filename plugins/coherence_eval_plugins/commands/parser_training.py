@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from coherence_eval import Annotator, PluginError, Toolkit
+from coherence_eval import Annotator, PluginError, Toolkit, blamed
 from coherence_eval_plugins.commands.annotator_options import (
     fill_gaps_option,
     spacy_model_option,
@@ -13,7 +13,7 @@ from coherence_eval_plugins.commands.annotator_options import (
     with_annotator,
 )
 from coherence_eval_plugins.commands.gold import corpus_options, gold_documents
-from coherence_eval_plugins.commands.layers import MEASURES
+from coherence_eval_plugins.commands.layers import measures
 
 
 @click.command()
@@ -36,7 +36,8 @@ def train_parser(toolkit: Toolkit, annotator: Annotator, out: Path, **corpus: An
         raise PluginError(f"the annotator {annotator.name!r} cannot be trained")
     toolkit.prepare_folder(out.parent)
     documents = gold_documents(toolkit, annotator, **corpus)
-    annotator.learn(documents, out)
+    with blamed(annotator):
+        annotator.learn(documents, out)
     layers = " and ".join(sorted(annotator.provides))
     toolkit.say(f"Trained on the {layers} of {len(documents):,} documents.\nWrote {out}")
 
@@ -58,12 +59,15 @@ def test_parser(toolkit: Toolkit, annotator: Annotator, **corpus: Any) -> None:
         toolkit.log.warn(
             f"{annotator.name} was trained on {seen:,} of these documents, which flatters it"
         )
-    bare = [each.without(annotator.provides) for each in gold]
-    parsed = list(annotator.annotate(bare, toolkit.log))
+    with blamed(annotator):
+        bare = [each.without(annotator.provides) for each in gold]
+        parsed = list(annotator.annotate(bare, toolkit.log))
+    if [each.id for each in parsed] != [each.id for each in gold]:
+        raise PluginError(f"the annotator {annotator.name!r} must yield every document, in order")
     rows = [
         [name, "n/a" if value is None else f"{100 * value:.1f}", f"{n:,}"]
-        for layer in sorted(annotator.provides & MEASURES.keys())
-        for name, value, n in MEASURES[layer](gold, parsed)
+        for layer in sorted(annotator.provides)
+        for name, value, n in measures(layer, gold, parsed)
     ]
     toolkit.say(f"{annotator.name} on {len(gold):,} documents", bold=True)
     toolkit.table(["measure", "percent", "n"], rows, numeric=(1, 2))

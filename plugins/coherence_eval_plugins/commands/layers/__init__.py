@@ -4,10 +4,11 @@ A layer gets its own measures, or an export, by a line in these tables.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from coherence_eval import Document
-from coherence_eval_plugins.commands.layers import pdtb_export, relation_measures
+from coherence_eval import Document, Layer
+from coherence_eval_plugins.commands.layers import pdtb_export, relation_measures, shape_measures
 from coherence_eval_plugins.commands.layers.measure import Measure
 
 
@@ -20,12 +21,17 @@ class Export(NamedTuple):
     count: Callable[[Document], int]
 
 
-MEASURES: Mapping[str, Callable[[Sequence[Document], Sequence[Document]], list[Measure]]] = {
+_MEASURES: Mapping[Layer, Callable[[Sequence[Document], Sequence[Document]], list[Measure]]] = {
     "relations": relation_measures.compare,
 }
 
-EXPORTS: Mapping[str, Export] = {
+EXPORTS: Mapping[Layer, Export] = {
     "relations": Export(
         ("raw", "gold"), ".txt", pdtb_export.as_pdtb3, lambda each: len(each.relations or ())
     ),
 }
+
+
+def measures(layer: Layer, gold: Sequence[Document], parsed: Sequence[Document]) -> list[Measure]:
+    """Compare an annotator's layer with the corpus's, on the same documents."""
+    return _MEASURES.get(layer, partial(shape_measures.compare, layer))(gold, parsed)

@@ -1,6 +1,6 @@
 """One row of what `test-parser` prints."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator, Set
 from typing import NamedTuple
 
 
@@ -18,3 +18,10 @@ def means(names: Iterable[str], trials: Iterable[tuple[str, float]]) -> list[Mea
     for name, hit in trials:
         hits[name].append(hit)
     return [Measure(n, sum(own) / len(own) if own else None, len(own)) for n, own in hits.items()]
+
+
+def matches(name: str, wanted: Set[Hashable], found: Set[Hashable]) -> Iterator[tuple[str, float]]:
+    """Yield the trials whose means are the precision, the recall and the F1 of `found`."""
+    for side, own, other in (("precision", found, wanted), ("recall", wanted, found)):
+        for item in own:
+            yield from ((f"{name} {each}", item in other) for each in (side, "F1"))

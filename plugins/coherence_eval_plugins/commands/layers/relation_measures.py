@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from coherence_eval import Document, Relation, Span
-from coherence_eval_plugins.commands.layers.measure import Measure, means
+from coherence_eval_plugins.commands.layers.measure import Measure, matches, means
 
 
 def compare(gold: Iterable[Document], parsed: Iterable[Document]) -> list[Measure]:
@@ -28,9 +28,7 @@ _NAMES = (
 def _connectives(gold: Document, parsed: Document) -> Iterator[tuple[str, float]]:
     """A connective is right if all its words are. Senses and arguments count where it is."""
     wanted, found = _explicit(gold), _explicit(parsed)
-    for name, own, other in (("precision", found, wanted), ("recall", wanted, found)):
-        for words in own:
-            yield from ((f"connective {each}", words in other) for each in (name, "F1"))
+    yield from matches("connective", wanted.keys(), found.keys())
     for words in (words for words in wanted if words in found):
         right, own_relation = wanted[words], found[words][0]
         for level in (1, 2):

@@ -1,0 +1,52 @@
+"""Measures for a layer that has none of its own. They go by its shape: column, marks or chains."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from itertools import chain, combinations
+from typing import Any
+
+from coherence_eval import Chain, Document, Layer, Mark, PluginError
+from coherence_eval_plugins.commands.layers.measure import Measure, matches, means
+
+_NAMES = ("precision", "recall", "F1")
+
+
+def compare(layer: Layer, gold: Sequence[Document], parsed: Sequence[Document]) -> list[Measure]:
+    pairs = [(_items(layer, a), _items(layer, b)) for a, b in zip(gold, parsed, strict=True)]
+    example = next(chain.from_iterable(chain.from_iterable(pairs)), None)
+    views: dict[str, Callable[[Sequence[Any]], Set[Hashable]]]
+    if isinstance(example, Mark):
+        views = {f"{layer}, spans": _spans, f"{layer}, labelled spans": set}
+    elif isinstance(example, Chain):
+        views = {f"{layer}, mention": _mentions, f"{layer}, link": _links}
+    else:
+        name = f"{layer}, accuracy"
+        return means([name], ((name, hit) for both in pairs for hit in _agreements(*both)))
+    return means(
+        (f"{view} {name}" for view in views for name in _NAMES),
+        (t for view, of in views.items() for a, b in pairs for t in matches(view, of(a), of(b))),
+    )
+
+
+def _items(layer: Layer, document: Document) -> Sequence[Any]:
+    if (items := document.layer(layer)) is None:
+        raise PluginError(f"the annotator did not add the layer {layer!r} to {document.id}")
+    if layer == "dependencies":  # A word is right if both its label and its head are.
+        return [list(zip(s.labels or (), s.heads or (), strict=True)) for s in document.sentences]
+    return items
+
+
+def _agreements(gold: Sequence[Any], parsed: Sequence[Any]) -> Iterator[bool]:
+    return (a == b for a, b in zip(chain(*gold), chain(*parsed), strict=True))
+
+
+def _spans(marks: Sequence[Mark]) -> Set[Hashable]:
+    return {mark.spans for mark in marks}
+
+
+def _mentions(chains: Sequence[Chain]) -> Set[Hashable]:
+    return {mention[:3] for each in chains for mention in each.mentions}
+
+
+def _links(chains: Sequence[Chain]) -> Set[Hashable]:
+    """Every two mentions of one chain."""
+    return {pair for c in chains for pair in combinations(sorted(m[:3] for m in c.mentions), 2)}
