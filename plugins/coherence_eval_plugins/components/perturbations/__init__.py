@@ -2,19 +2,28 @@
 
 from coherence_eval_plugins.components.perturbations.connectives import ConnectiveSwap
 from coherence_eval_plugins.components.perturbations.entities import EntitySwap
+from coherence_eval_plugins.components.perturbations.padding import Filler, Restatement
+from coherence_eval_plugins.components.perturbations.references import LostAntecedent, NameChange
 from coherence_eval_plugins.components.perturbations.sentences import (
     Deletion,
     Intrusion,
     Repetition,
 )
+from coherence_eval_plugins.components.perturbations.topics import SecondHalf, TopicDrift
 from coherence_eval_plugins.components.perturbations.words import Splice, WordNoise
 
 COMPONENTS: list[type] = [
     ConnectiveSwap,
     Deletion,
     EntitySwap,
+    Filler,
     Intrusion,
+    LostAntecedent,
+    NameChange,
     Repetition,
+    Restatement,
+    SecondHalf,
     Splice,
+    TopicDrift,
     WordNoise,
 ]
