@@ -1,7 +1,9 @@
 """The scorers over pretrained models, on tiny local ones, and the shipped default."""
 
+import inspect
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
@@ -12,7 +14,7 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import coherence_eval
-from coherence_eval import Log, ModelError, score
+from coherence_eval import Log, ModelError, PluginError, score
 from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.components.perturbations.sentences import Repetition
 from coherence_eval_plugins.components.scorers.embedding_cosine import EmbeddingCosine
@@ -20,14 +22,18 @@ from coherence_eval_plugins.components.scorers.encoder import Encoder
 from coherence_eval_plugins.components.scorers.language_model import LanguageModel
 from coherence_eval_plugins.engines.neural import tuner
 from coherence_eval_plugins.engines.neural.adapters import Adapter
+from coherence_eval_plugins.engines.neural.embedding import embedding_reader
+from coherence_eval_plugins.engines.neural.encoding import load_encoder
 from coherence_eval_plugins.engines.neural.lessons import lessons
+from coherence_eval_plugins.engines.neural.likelihood import likelihood_reader
 from coherence_eval_plugins.engines.neural.pretrained import (
     in_precision,
-    load_network,
     quickest_precision,
+    require,
 )
 from coherence_eval_plugins.engines.neural.spacing import tidy
 from coherence_eval_plugins.engines.neural.windows import cut_steps, cut_windows
+from coherence_eval_plugins.support.hub import PINNED
 from tests.builders import ROOT, accuracies, nouns, spec, write, write_jsonl
 
 WORDS = "one two three four five six".split()
@@ -174,12 +180,14 @@ def test_a_model_that_cannot_be_downloaded_says_which_and_what_to_do(cli, monkey
     assert "scorer.model=FOLDER" in error
 
 
-def test_a_downloaded_model_opens_without_the_hub(monkeypatch):
-    LanguageModel().score(nouns("one", "two"), WRITTEN)
+@pytest.mark.parametrize("scorer", [LanguageModel(), EmbeddingCosine()], ids=lambda each: each.name)
+def test_a_downloaded_model_is_pinned_and_opens_without_the_hub(monkeypatch, scorer):
+    assert scorer.versions()[scorer.model] == PINNED[scorer.model]
     monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("it asked the hub"))
     monkeypatch.setattr("socket.socket.send", lambda *_: pytest.fail("it asked the hub"))
     monkeypatch.setattr("ssl.SSLSocket.send", lambda *_: pytest.fail("it asked the hub"))
-    assert load_network("CausalLM", LanguageModel().model)[2] == set()
+    load = likelihood_reader if scorer.name == "language-model" else embedding_reader
+    assert inspect.unwrap(load)(scorer.model, "cpu", "float32").revision == PINNED[scorer.model]
 
 
 def test_a_model_of_the_wrong_kind_is_refused(tiny):
@@ -263,6 +271,36 @@ def test_neither_a_batch_nor_spacing_changes_the_encoders_score():
         " ".join(each.words) for each in as_document("", " ".join(STORY), "prose", Log()).sentences
     ]
     assert encoder.score_texts([tokenised]) == pytest.approx(together[:1], abs=1e-5)
+
+
+def test_a_pooler_that_the_base_lacks_is_the_same_on_each_load(tiny, caplog):
+    folder = Path(shutil.copytree(tiny / "encoder", "model")).absolute()
+    transformers.AlbertModel.from_pretrained(folder, add_pooling_layer=False).save_pretrained(
+        folder
+    )
+    first, second = (load_encoder(str(folder))[1].albert.pooler for _ in range(2))
+    assert torch.equal(first.weight, second.weight)
+    stored = Path(shutil.copytree(ROOT / "tests" / "stored" / "adapter-v1", "adapter")).absolute()
+    Encoder(model=str(folder), adapter=stored).score(nouns("one", "two"), WRITTEN)
+    assert "tune it again" in caplog.text
+
+
+def test_threads_that_start_together_get_one_sound_model(tiny):
+    scorer = LanguageModel(model=str(Path(shutil.copytree(tiny / "causal", "model")).absolute()))
+    with ThreadPoolExecutor(6) as pool:
+        readers = set(pool.map(lambda _: scorer.reader, range(6)))
+        scores = set(pool.map(lambda _: scorer.score(nouns("one", "two"), WRITTEN)[0], range(6)))
+    assert len(readers) == 1
+    assert scores == {LanguageModel(model=str(tiny / "causal")).score_texts([["one", "two"]])[0]}
+
+
+def test_a_broken_library_is_not_taken_for_a_missing_one(monkeypatch, tmp_path):
+    write("broken_library.py", "from json import nothing")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(PluginError, match="is installed and cannot be imported"):
+        require("cpu", "float32", "broken_library")
+    with pytest.raises(PluginError, match="install coh-eval's extra"):
+        require("cpu", "float32", "absent_library")
 
 
 def test_a_version_1_adapter_opens(tiny):

@@ -4,6 +4,7 @@ from coherence_eval_plugins.components.scorers.blend import Blend
 from coherence_eval_plugins.components.scorers.embedding_cosine import EmbeddingCosine
 from coherence_eval_plugins.components.scorers.encoder import Encoder
 from coherence_eval_plugins.components.scorers.entity_graph import EntityGraph
+from coherence_eval_plugins.components.scorers.judge import Judge
 from coherence_eval_plugins.components.scorers.language_model import LanguageModel
 from coherence_eval_plugins.components.scorers.leak_probe import LeakProbe
 from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNgrams
@@ -15,6 +16,7 @@ COMPONENTS: list[type] = [
     EmbeddingCosine,
     Encoder,
     EntityGraph,
+    Judge,
     LanguageModel,
     LeakProbe,
     Length,

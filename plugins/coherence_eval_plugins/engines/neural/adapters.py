@@ -1,6 +1,7 @@
 """An adapter's folder: peft's two files, and a record of what it was tuned for and on."""
 
 import json
+import logging
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +25,7 @@ class Adapter:
     base_mark: int
     checksum: str
     seen: Seen
+    knows_pooler: bool
 
     @classmethod
     def open(cls, folder: Path) -> "Adapter":
@@ -41,7 +43,8 @@ class Adapter:
             raise ModelError(
                 f"the adapter in {folder} is damaged: its files do not belong together"
             )
-        return cls(folder, record["base"], record["base_mark"], checksum, Seen(arrays["seen"]))
+        seen, knows_pooler = Seen(arrays["seen"]), record.get("pooler") == "fixed"
+        return cls(folder, record["base"], record["base_mark"], checksum, seen, knows_pooler)
 
     def merge_into(self, network: Any, name: str) -> Any:
         from peft import PeftModel
@@ -50,6 +53,12 @@ class Adapter:
             raise ModelError(
                 f"the adapter in {self.folder} was tuned for {self.base}, and {name} is another "
                 "model; tune that with `coh-eval train-encoder`, and give the result as `adapter`"
+            )
+        if network.lacked_pooler and not self.knows_pooler:
+            logging.getLogger("coherence_eval").warning(
+                "the adapter in %s was tuned over a random pooler that was not saved, so its "
+                "scores mean nothing; tune it again with `coh-eval train-encoder`",
+                self.folder,
             )
         try:
             return PeftModel.from_pretrained(network, self.folder).merge_and_unload().eval()
@@ -71,5 +80,5 @@ def save_adapter(tuned: Any, folder: Path, record: dict[str, Any], seen: Seen) -
     config = tuned.peft_config["default"].to_dict() | {"inference_mode": True}
     write_whole(folder / _CONFIG, json.dumps(config, indent=1, sort_keys=True, default=sorted))
     write_whole(folder / _WEIGHTS, weights)
-    record = record | {"checksum": f"{crc32(weights):08x}"}
+    record = record | {"checksum": f"{crc32(weights):08x}", "pooler": "fixed"}
     write_archive(folder / _RECORD, _FORMAT, _VERSION, record, {"seen": seen.marks})

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,10 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils.hub import cached_file
 
 from coherence_eval import FloatArray, ModelError
-from coherence_eval_plugins.engines.neural.pretrained import Precision, loading, own_code
+from coherence_eval_plugins.engines.neural.pretrained import Precision, loading, own_code, source_of
 from coherence_eval_plugins.engines.neural.token_reader import TokenReader, tokenize
 from coherence_eval_plugins.engines.neural.windows import Tokens
+from coherence_eval_plugins.support.once import loaded_once
 
 _WITHOUT_OWN_WEIGHTS = ("Transformer", "Pooling", "Normalize")
 
@@ -48,24 +49,30 @@ class EmbeddingReader(TokenReader):
         return vectors
 
 
-@lru_cache(maxsize=2)
+@loaded_once
 def embedding_reader(name: str, device: str, precision: Precision) -> EmbeddingReader:
     with loading(name):
-        _refuse_code_and_pickles(name)
+        source, revision = source_of(name, "modules.json")
+        _refuse_code_and_pickles(name, source, revision)
         model = SentenceTransformer(
-            name, device="cpu", trust_remote_code=False, model_kwargs={"use_safetensors": True}
+            source,
+            revision=revision,
+            device="cpu",
+            trust_remote_code=False,
+            model_kwargs={"use_safetensors": True},
         )
         return EmbeddingReader(model.eval(), device, precision)
 
 
-def _refuse_code_and_pickles(name: str) -> None:
+def _refuse_code_and_pickles(name: str, source: str, revision: str | None) -> None:
     """The library would fall back on a pickle for a layer that lies outside the transformer."""
-    listing = cached_file(name, "modules.json", _raise_exceptions_for_missing_entries=False)
+    find = partial(
+        cached_file, source, revision=revision, _raise_exceptions_for_missing_entries=False
+    )
+    listing = find("modules.json")
     for module in json.loads(Path(listing).read_bytes()) if listing else ():
         if not module["type"].startswith("sentence_transformers."):
             raise own_code(name)
         weights = f"{module['path']}/model.safetensors".lstrip("/")
-        if not module["type"].endswith(_WITHOUT_OWN_WEIGHTS) and not cached_file(
-            name, weights, _raise_exceptions_for_missing_entries=False
-        ):
+        if not module["type"].endswith(_WITHOUT_OWN_WEIGHTS) and not find(weights):
             raise ModelError(f"the model {name} has no {weights}, and a pickle is never loaded")

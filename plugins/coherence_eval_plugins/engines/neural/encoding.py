@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,18 +19,26 @@ from coherence_eval_plugins.engines.neural.windows import (
     Tokens,
     cut_steps,
 )
+from coherence_eval_plugins.support.once import loaded_once
 
 _LONGEST_ROW = LONGEST_LEAD + LONGEST_PIECE + 8
 
 
 def load_encoder(name: str) -> tuple[Any, Any]:
-    tokenizer, network, _ = load_network(
+    tokenizer, network, lacking = load_network(
         "SequenceClassification", name, num_labels=1, ignore_mismatched_sizes=True
     )
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
         raise ModelError(f"{name} is no encoder like ALBERT or BERT: it has no opening token")
     if most_tokens(tokenizer, network.config) < _LONGEST_ROW:
         raise ModelError(f"{name} takes under {_LONGEST_ROW} tokens, too few for two sentences")
+    network.lacked_pooler = any("pooler." in name for name in lacking)
+    if network.lacked_pooler:
+        # The library draws a new one on each load. This one passes the state on, and never varies.
+        pooler = network.base_model.pooler
+        pooler = getattr(pooler, "dense", pooler)
+        torch.nn.init.eye_(pooler.weight)
+        torch.nn.init.zeros_(pooler.bias)
     config = network.config
     if config.model_type == "albert":
         # Its layers share their weights. As copies, the lower ones can stay frozen.
@@ -73,7 +80,7 @@ class EncoderReader(TokenReader):
         return step_logits(self.tokenizer, self._network, inputs)
 
 
-@lru_cache(maxsize=2)
+@loaded_once
 def encoder_reader(name: str, adapter: Adapter, device: str, precision: Precision) -> EncoderReader:
     tokenizer, network = load_encoder(name)
     return EncoderReader(tokenizer, adapter.merge_into(network, name), device, precision)

@@ -1,7 +1,6 @@
 """A causal language model's probability of each sentence, in its place and alone."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from coherence_eval import FloatArray, ModelError
 from coherence_eval_plugins.engines.neural.pretrained import Precision, load_network
 from coherence_eval_plugins.engines.neural.token_reader import TokenReader, tokenize
 from coherence_eval_plugins.engines.neural.windows import Tokens, cut_windows
+from coherence_eval_plugins.support.once import loaded_once
 
 Texts = Sequence[Sequence[str]]
 
@@ -64,7 +64,7 @@ class LikelihoodReader(TokenReader):
         )
 
 
-@lru_cache(maxsize=2)
+@loaded_once
 def likelihood_reader(name: str, device: str, precision: Precision) -> LikelihoodReader:
     tokenizer, network, lacking = load_network("CausalLM", name)
     reads_ahead = tokenizer.mask_token_id is not None and tokenizer.cls_token_id is not None

@@ -1,17 +1,22 @@
 """Loading pretrained models: by name or from a folder, as safetensors, never with their code."""
 
 import logging
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 from coherence_eval import ModelError, PluginError
 from coherence_eval_plugins.support.devices import check_device
+from coherence_eval_plugins.support.hub import PINNED, downloaded, first_sentence, revision_of
 
 Precision = Literal["float32", "bfloat16", "int8"]
+
+_FILES = ("model.safetensors", "tokenizer.json")
 
 
 def require(device: str, precision: Precision, *libraries: str) -> None:
@@ -22,6 +27,11 @@ def require(device: str, precision: Precision, *libraries: str) -> None:
         try:
             import_module(library)
         except ImportError as error:
+            if find_spec(library):
+                raise PluginError(
+                    f"{library} is installed and cannot be imported ({error}); "
+                    "`pip install --upgrade '.[neural]'` in a clone gets versions that fit"
+                ) from error
             raise PluginError(
                 f"this needs {library} ({error}); install coh-eval's extra `neural`, as with "
                 "`pip install '.[neural]'` in a clone"
@@ -33,6 +43,8 @@ def loading(name: str) -> Iterator[None]:
     """Keep the libraries' chatter off the terminal, and say what to do if the model fails."""
     from transformers.utils import logging as chatter
 
+    # Otherwise, for a model with no safetensors, it asks a service to open a pull request there.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "true"
     chatter.disable_progress_bar()  # type: ignore[no-untyped-call]
     loggers = list(map(logging.getLogger, ("transformers", "huggingface_hub")))
     levels = [logger.level for logger in loggers]
@@ -43,7 +55,7 @@ def loading(name: str) -> Iterator[None]:
     except ModelError:
         raise
     except Exception as error:  # The hub, its HTTP client and each file's parser have their own.
-        cause = " ".join(str(error).split()).split(". ")[0][:300]
+        cause = first_sentence(error)
         if "trust_remote_code" in str(error):
             raise own_code(name) from None
         if Path(name).is_dir():
@@ -54,7 +66,7 @@ def loading(name: str) -> Iterator[None]:
         raise ModelError(
             f"cannot download the model {name!r} ({cause}); check the name and the connection, or "
             "copy the model to a local folder and give that in place of its name: in the spec, or "
-            "as in `coh-eval score --set scorer.model=FOLDER` (for the default model, "
+            "as in `coh-eval score --set scorer.model=FOLDER` (for neural-blend, "
             "scorer.encoder and scorer.language_model)"
         ) from error
     finally:
@@ -72,16 +84,19 @@ def load_network(head: str, name: str, **config: Any) -> tuple[Any, Any, set[str
     import transformers
 
     with loading(name):
-        source = _downloaded(name) or name
+        source, revision = source_of(name)
         network, report = getattr(transformers, f"AutoModelFor{head}").from_pretrained(
             source,
+            revision=revision,
             dtype=torch.float32,
             trust_remote_code=False,
             use_safetensors=True,
             output_loading_info=True,
             **config,
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            source, revision=revision, trust_remote_code=False
+        )
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ModelError(f"the model {name} has no tokenizer; copy its tokenizer's files beside it")
     for path, module in list(network.named_modules()):
@@ -90,15 +105,10 @@ def load_network(head: str, name: str, **config: Any) -> tuple[Any, Any, set[str
     return tokenizer, network.eval(), set(report["missing_keys"])
 
 
-def _downloaded(name: str) -> Path | None:
-    """Return its folder. By name it would wait minutes for a hub that is out of reach."""
-    from huggingface_hub import try_to_load_from_cache
-
-    config = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json")
-    if not isinstance(config, str):
-        return None
-    needed = ("model.safetensors", "tokenizer.json")
-    return Path(config).parent if all(Path(config).with_name(n).exists() for n in needed) else None
+def source_of(name: str, *files: str) -> tuple[str, str | None]:
+    """Return what a library should open, and at which revision."""
+    folder = downloaded(name, (*_FILES, *files))
+    return (str(folder), None) if folder else (name, PINNED.get(name))
 
 
 def most_tokens(tokenizer: Any, config: Any) -> int:
@@ -107,13 +117,8 @@ def most_tokens(tokenizer: Any, config: Any) -> int:
     return int(min(tokenizer.model_max_length, positions - 2))
 
 
-def revision_of(name: str) -> str:
-    """A local model has no commit, and the cache must still notice a new one."""
-    folder = _downloaded(name) or Path(name)
-    if folder.parent.name == "snapshots":
-        return folder.name
-    times = [file.stat().st_mtime_ns for file in folder.glob("*.safetensors")]
-    return f"local, changed at {max(times)}" if times else "unknown"
+def version_of(name: str) -> str:
+    return revision_of(downloaded(name, _FILES) or Path(name))
 
 
 def quickest_precision() -> Precision:
@@ -135,7 +140,7 @@ def in_precision(network: Any, device: str, precision: Precision) -> Any:
     if precision != "int8":
         return network.to(device, getattr(torch, precision))
     logging.getLogger("coherence_eval").warning(
-        "int8 ruins the scores of some models, the default's among them; compare it with float32"
+        "int8 ruins the scores of some models, neural-blend's among them; compare it with float32"
     )
     from torch.ao import quantization
     from transformers.pytorch_utils import Conv1D

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import groupby
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from coherence_eval_plugins.engines.neural.pretrained import (
     Precision,
     in_precision,
     most_tokens,
-    revision_of,
+    version_of,
 )
 from coherence_eval_plugins.engines.neural.spacing import tidy
 from coherence_eval_plugins.engines.neural.windows import Tokens
@@ -46,22 +47,24 @@ class TokenReader(ABC):
         self, tokenizer: Any, network: Any, device: str, precision: Precision, config: Any = None
     ) -> None:
         config = config or network.config
-        self.tokenizer, self.revision = (
-            tokenizer,
-            revision_of(config.name_or_path),
-        )
+        self.tokenizer, self.revision = tokenizer, version_of(config.name_or_path)
         self._room = most_tokens(tokenizer, config) // _PAD_TO * _PAD_TO
         self._network = in_precision(network, device, precision)
         self._device = device
         # int8 scales by the largest value in a batch, so one text would change another's score.
         self._batch = 1 if precision == "int8" else _TOKENS_IN_A_BATCH
         self._kept: OrderedDict[bytes, FloatArray] = OrderedDict()
+        self._lock = Lock()
 
     @abstractmethod
     def _forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
         """Return a row of numbers for each row of tokens."""
 
     def _read(self, rows: set[Tokens]) -> dict[Tokens, FloatArray]:
+        with self._lock:  # Another thread could drop a row between its lookup and its use.
+            return self._read_or_recall(rows)
+
+    def _read_or_recall(self, rows: set[Tokens]) -> dict[Tokens, FloatArray]:
         keys = {each: blake2b(np.array(each).tobytes(), digest_size=16).digest() for each in rows}
         values = {each: self._kept[key] for each, key in keys.items() if key in self._kept}
         filler = self.tokenizer.pad_token_id or 0
