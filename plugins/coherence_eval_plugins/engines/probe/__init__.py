@@ -1,0 +1,1 @@
+"""The engine of `lm-probe`: a frozen causal model, and light heads on its inner states."""
