@@ -6,7 +6,7 @@ from sys import intern
 
 import numpy as np
 
-from coherence_eval import CorpusError, IntArray
+from coherence_eval import CorpusError, IntArray, Transition
 
 _LARGEST_TABLE = 1 << 20
 _MOST_SHARED_ROLES = 63
@@ -40,7 +40,7 @@ class Code(dict[int, str]):
         kind, length = divmod(group, len(self.lengths))
         base = len(self.roles)
         roles = [self.roles[digits // base**step % base] for step in range(self.lengths[length])]
-        self[number] = name = intern(self.classes[kind] + " -> ".join(roles))
+        self[number] = name = intern(Transition(self.classes[kind], tuple(roles)).name)
         return name
 
     def distinct(self, numbers: IntArray) -> tuple[IntArray, IntArray]:

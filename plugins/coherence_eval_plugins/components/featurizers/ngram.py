@@ -16,7 +16,7 @@ from coherence_eval_plugins.support.entity_features import (
 )
 
 LONGEST = 5
-_CLASS_NAMES = ("other: ", "salient: ")
+_CLASS_NAMES = ("other", "salient")
 
 
 def _distinct(lengths: tuple[int, ...]) -> tuple[int, ...]:
