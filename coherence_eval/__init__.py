@@ -42,8 +42,9 @@ from coherence_eval.data.layers import (
 )
 from coherence_eval.data.results import Comparison, Outcome, Results, Score
 from coherence_eval.data.seen import Seen
-from coherence_eval.data.text_score import Link, TextScore
+from coherence_eval.data.text_score import Finding, Link, TextScore, TextScores
 from coherence_eval.data.training import Epoch, Ranking, Training
+from coherence_eval.data.written import BLOCKS, ENDS, STARTS, Block, blocks, places
 from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
@@ -61,20 +62,27 @@ from coherence_eval.interfaces.perturbation import Curriculum, Perturbation
 from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
 from coherence_eval.interfaces.sources import Annotator, Reader
 from coherence_eval.interfaces.task import Task
+from coherence_eval.interfaces.texts import Reading, TextsReader
 from coherence_eval.running.runner import run
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.texts import score
 from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec.nested import Perturbations
+from coherence_eval.work.checkpoints import Checkpoint
 
 __all__ = [
+    "BLOCKS",
     "CORE_LAYERS",
+    "ENDS",
     "PARAGRAPHS",
+    "STARTS",
     "Annotator",
     "Arrays",
     "Assessment",
+    "Block",
     "Chain",
     "Check",
+    "Checkpoint",
     "CohEvalError",
     "ColumnLayer",
     "Comparison",
@@ -91,6 +99,7 @@ __all__ = [
     "Features",
     "Featurizer",
     "FetchError",
+    "Finding",
     "FloatArray",
     "Grid",
     "GridScorer",
@@ -121,6 +130,7 @@ __all__ = [
     "Ranker",
     "Ranking",
     "Reader",
+    "Reading",
     "Relation",
     "Results",
     "ResultsError",
@@ -135,6 +145,8 @@ __all__ = [
     "Table",
     "Task",
     "TextScore",
+    "TextScores",
+    "TextsReader",
     "Toolkit",
     "TrainedModel",
     "Training",
@@ -143,6 +155,7 @@ __all__ = [
     "Weakness",
     "WorkerError",
     "blamed",
+    "blocks",
     "check_component",
     "check_sentence_count",
     "conformance_checks",
@@ -151,6 +164,7 @@ __all__ = [
     "load_model",
     "mean_norm",
     "pair_differences",
+    "places",
     "read_archive",
     "run",
     "score",

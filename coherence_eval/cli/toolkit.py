@@ -23,7 +23,7 @@ from coherence_eval.interfaces.task import Task
 from coherence_eval.running.language import LanguageWatch
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.running.reading import read_corpus
-from coherence_eval.scoring.texts import Files
+from coherence_eval.scoring.files import Files
 from coherence_eval.scoring.train import model_key
 from coherence_eval.spec import Spec, load_spec
 from coherence_eval.spec.checker import C, Checker

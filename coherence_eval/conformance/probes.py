@@ -204,7 +204,8 @@ class _Perturbation(Probe):
 
     def faults(self, given: tuple[Any, ...], output: Any) -> Iterator[str]:
         if output is not None:
-            if sorted(each.words for each in output) == sorted(s.words for s in given[0].sentences):
+            arranged: Any = list if self.component.only_reorders else sorted
+            if arranged(s.words for s in output) == arranged(s.words for s in given[0].sentences):
                 yield "it at most reorders the sentences; return None where it cannot apply"
             yield from layer_faults(given[0].rewritten(output))
 

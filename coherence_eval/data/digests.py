@@ -26,7 +26,8 @@ def content_hash(documents: Iterable[Document]) -> str:
         for chain in document.chains or ():
             parts += (chain.antecedent, repr(list(map(tuple, chain.mentions))))
         for layer in sorted(document.open_layers, key=lambda each: each.name):
-            parts += (layer.name, json.dumps(document.open_layers[layer]))
+            if not layer.of_written_order:  # Line ends move the places of words.
+                parts += (layer.name, json.dumps(document.open_layers[layer]))
         if grid := document.grid:
             cells = (grid.rows.tolist(), grid.contents.tolist(), grid.role_sets)
             parts.append(repr((*cells, grid.proper, grid.types)))
@@ -48,6 +49,7 @@ def digest_of(document: Document) -> str:
             [each.confidence for each in document.relations or ()],
             grid and (grid.entities, grid.frequencies.tolist(), grid.columns.tolist()),
             (sorted(document.layers), document.language, list(document.open_layers)),
+            [items for layer, items in document.open_layers.items() if layer.of_written_order],
             [(each.spaces, each.fine_tags, each.analyser) for each in document.sentences],
         )
         _digests[key] = hashlib.sha256(ascii((content_hash([document]), rest)).encode()).hexdigest()

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import ClassVar
 
 from coherence_eval.data.documents import Document, Sentence
 from coherence_eval.interfaces.component import Component
 
 
 class Perturbation(Component):
-    """Damages a text in a way that no order of its sentences can."""
+    """Damages a text in a way that a shuffle of its sentences does not."""
 
     kind = "perturbation"
+
+    only_reorders: ClassVar[bool] = False
+    """Whether it moves sentences and changes none, as in a shuffle of the paragraphs."""
 
     @abstractmethod
     def damage(
@@ -22,7 +26,7 @@ class Perturbation(Component):
         """Return the damaged text's sentences, or None if the document offers no way to do it.
 
         `others` are texts to borrow from, and may include this one. Only the words and spaces of
-        the sentences count: they are annotated afresh. All chance must come from `random`.
+        the sentences count: they are annotated afresh. All randomness must come from `random`.
         """
 
 

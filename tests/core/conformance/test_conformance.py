@@ -28,7 +28,10 @@ from coherence_eval import (
 from coherence_eval.catalog.catalog import PRESET, Catalog
 from tests.corpora import OPTIONS
 
-BUILT_IN = [each for each in Catalog.installed().offers() if each.kind != PRESET]
+# The judge needs a server, so its own tests run its checks.
+BUILT_IN = [
+    each for each in Catalog.installed().offers() if each.kind != PRESET and each.name != "judge"
+]
 
 
 @pytest.mark.usefixtures("spacy_model")

@@ -2,11 +2,11 @@ from dataclasses import replace
 from math import log as ln
 
 import pytest
+from coherence_eval_tasks.bench import Pairs
 
 import coherence_eval
 from coherence_eval import CorpusError, Log
 from coherence_eval.running.genres import assign_genres
-from coherence_eval_tasks.bench import Pairs
 from coherence_eval_tasks.genre_transfer import GenreTransfer, kl_divergences
 from tests.builders import SAMPLE, nouns, task_spec, write
 
