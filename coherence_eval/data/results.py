@@ -34,13 +34,15 @@ class Row(Record):
 class Score(Row):
     """A figure with its 95% interval. Whatever is undefined is None.
 
-    The runner fills in `protocol`. It stays None for a model that uses no relations.
+    The runner fills in `protocol`. It stays None for a model that uses no relations. Over several
+    seeds, `spread` is the standard deviation of their figures.
     """
 
     metric: str
     value: float | None
     low: float | None = None
     high: float | None = None
+    spread: float | None = None
     n: int
     protocol: Protocol | None = None
 
@@ -49,7 +51,8 @@ class Outcome(Row):
     """How a model did on one document, from which any score and interval can be recomputed.
 
     Where the task judges pairs, `scores` has the document's own score, and then that of each text
-    that it should beat. None stands where the model gave no score.
+    that it should beat. None stands where the model gave no score. Where the task tried more texts
+    than it keeps, `kept` has its own number for each of those.
     """
 
     document: str
@@ -57,6 +60,7 @@ class Outcome(Row):
     fold: int | None = None
     values: dict[str, int | float]
     scores: list[float | None] = Field(default_factory=list)
+    kept: list[int] = Field(default_factory=list)
 
 
 class Comparison(Row):
@@ -116,6 +120,7 @@ class Results(Record):
     spec: dict[str, Any]
     versions: dict[str, str]
     data: CorpusSummary
+    corpora: dict[str, CorpusSummary] = Field(default_factory=dict)
     tasks: dict[str, TaskSummary] = Field(default_factory=dict)
     models: dict[str, str] = Field(default_factory=dict)
     terms: dict[str, str] = Field(default_factory=dict)
@@ -132,9 +137,11 @@ class Results(Record):
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
-        for part in ("corpus", "models", "tasks"):
+        for part in ("models", "tasks"):
             if not isinstance(self.spec.get(part), dict):
                 raise ValueError(f"its spec lacks the table `{part}`")
+        if not {"corpus", "corpora"} & set(self.spec):
+            raise ValueError("its spec lacks the table `corpus`")
         for row in (*self.scores, *self.leak_probe, *self.comparisons, *self.exhibits):
             if row.protocol and row.protocol not in self.protocols:
                 raise ValueError(f"its `protocols` lack {row.protocol!r}, which a figure has")

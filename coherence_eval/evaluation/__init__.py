@@ -1,5 +1,6 @@
 """The kit that tasks are made from: orders, folds, intervals and paired tests."""
 
+from coherence_eval.data.matchup import Matchup
 from coherence_eval.data.metrics import Metric
 from coherence_eval.evaluation.bootstrap import Bootstrap, Estimate
 from coherence_eval.evaluation.orders import count_shuffles, draw_orders
@@ -12,6 +13,7 @@ __all__ = [
     "Bootstrap",
     "Difference",
     "Estimate",
+    "Matchup",
     "Metric",
     "Split",
     "Tally",

@@ -11,8 +11,9 @@ from coherence_eval.base.log import Log
 from coherence_eval.base.records import Protocol
 from coherence_eval.data.documents import Document
 from coherence_eval.data.exhibits import Exhibit
+from coherence_eval.data.matchup import Matchup
 from coherence_eval.data.metrics import Metric, TaskSummary
-from coherence_eval.data.results import Row
+from coherence_eval.data.results import Outcome, Row
 from coherence_eval.data.training import Training
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.experiment import Experiment
@@ -45,6 +46,12 @@ class Task(Component):
 
     reorders: ClassVar[bool] = True
     """Whether it moves sentences. If so, it gets no layer of the written order, as paragraphs."""
+
+    takes_unscored: ClassVar[bool] = False
+    """Whether a text to which a scorer gives no score may reach it as NaN, and not end the run."""
+
+    transfers: ClassVar[bool] = False
+    """Whether it honours `train_corpus`, by training on the split `train` and scoring `test`."""
 
     models: tuple[ModelKey, ...] = Field(
         default=(), description="The models that it runs. Default: all of the spec's."
@@ -86,6 +93,14 @@ class Task(Component):
     def training(self, experiment: Experiment, model: str) -> Training[Any]:
         """Return the pairs from which `coh-eval train` teaches the model with this key."""
         raise PluginError(f"the task {self.name!r} gives no pairs to train on")
+
+    def matchups(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> Iterable[Matchup]:
+        """Rebuild the texts behind the `scores` of each of these outcomes, for `errors`."""
+        raise PluginError(f"the task {self.name!r} cannot rebuild its pairs")
+
+    def training_behind(self, experiment: Experiment, outcome: Outcome) -> Training[Any] | None:
+        """Return what the outcome's model had learned from, so that `errors` can say why."""
+        return None
 
 
 def summarise(task: Task) -> TaskSummary:

@@ -6,6 +6,7 @@ from coherence_eval_tasks.damage import Damage
 from coherence_eval_tasks.genre_transfer import GenreTransfer
 from coherence_eval_tasks.insertion import Insertion
 from coherence_eval_tasks.learning_curve import LearningCurve
+from coherence_eval_tasks.preferences import Preferences
 from coherence_eval_tasks.ratings import Ratings
 from coherence_eval_tasks.relation_density import RelationDensity
 from coherence_eval_tasks.shuffle import Shuffle
@@ -21,6 +22,7 @@ def coh_eval_components() -> list[type]:
         GenreTransfer,
         Insertion,
         LearningCurve,
+        Preferences,
         Ratings,
         RelationDensity,
         Shuffle,

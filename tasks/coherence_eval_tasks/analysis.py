@@ -18,6 +18,7 @@ from coherence_eval import (
     Series,
     Table,
     Training,
+    Transition,
 )
 from coherence_eval.evaluation import Bootstrap, Metric, Split, cross_validation
 from coherence_eval_tasks.support.histogram import histogram
@@ -145,7 +146,9 @@ def _transition_exhibits(entrant: Entrant, splits: Sequence[Split]) -> Iterator[
     roles = roles_in(means)
     note = "In percent, averaged over the original documents."
     title = "Mean transition probabilities"
-    yield from bigram_heatmaps(entrant, title, means, roles, scale="rate", note=note)
+    yield from bigram_heatmaps(
+        entrant, title, means, roles, scale="rate", unit="probability", note=note
+    )
 
     rounds = [(entrant.model, entrant.training(split)) for split in splits]
     folds = entrant.experiment.map(_weights, rounds, f"training {entrant.key}")
@@ -157,9 +160,16 @@ def _transition_exhibits(entrant: Entrant, splits: Sequence[Split]) -> Iterator[
     mean = dict(zip(names, weights.mean(axis=0).tolist(), strict=True))
     spread = dict(zip(names, weights.std(axis=0, ddof=1).tolist(), strict=True))
     note = f"The mean over {len(splits)} folds. A positive weight speaks for the original order."
-    yield from bigram_heatmaps(entrant, "Bigram weights", mean, roles, scale="signed", note=note)
     yield from bigram_heatmaps(
-        entrant, "Standard deviation of the weights over folds", spread, roles
+        entrant, "Bigram weights", mean, roles, scale="signed", unit="weight", note=note
+    )
+    yield from bigram_heatmaps(
+        entrant,
+        "Standard deviation of the weights over folds",
+        spread,
+        roles,
+        unit="standard deviation",
+        detail=True,
     )
     yield from _weight_tables(entrant, mean, spread)
 
@@ -177,7 +187,7 @@ def _weight_tables(
             model=entrant.key,
             title=with_class("The highest and lowest bigram weights", label),
             columns=["transition", "weight", "s.d."],
-            rows=[[" -> ".join(pair), weights[pair], deviations[pair]] for pair in shown],
+            rows=[[Transition("", pair).name, weights[pair], deviations[pair]] for pair in shown],
         )
         rows: list[list[str | int | float | None]] = []
         for first, second in reversed(ranked):

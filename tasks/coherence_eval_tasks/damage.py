@@ -20,9 +20,10 @@ from coherence_eval import (
     Perturbations,
     PluginError,
     Score,
+    blamed,
     written_order,
 )
-from coherence_eval.evaluation import Metric, Split, Tally
+from coherence_eval.evaluation import Matchup, Metric, Split, Tally
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import BaselineTask, FoldTask
 
@@ -85,39 +86,40 @@ class Damage(BaselineTask, FoldTask):
         return f"{tested:,} test documents, damaged by {', '.join(self._kinds())}"
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Heatmap]:
+        pairs, splits = self.plan(experiment)
+        kinds = [pairs.kinds[index] for split in splits for index in split.test]
+        whole = {
+            model: Entrant(experiment, model, pairs, splits).evaluate(splits)
+            for model in experiment.models
+        }
+        parts = {
+            kind: {model: _of_kind(experiment, own, kinds, kind) for model, own in whole.items()}
+            for kind in self._kinds()
+            if any(kind in own for own in kinds)
+        }
+        yield from self.figures(whole)
+        yield from self.by_part(experiment.key, "kind of damage", parts)
+        for tallies in parts.values():
+            yield from (outcome for each in tallies.values() for outcome in each.outcomes())
+
+    def plan(self, experiment: Experiment) -> tuple[_DamagedPairs, list[Split]]:
         documents = experiment.documents
         splits = self.splits(documents, experiment.seed, experiment.log)
         used = {index for split in splits for index in split.test}
         if learns := any(model.learns for model in experiment.models.values()):
             used |= {index for split in splits for index in (*split.train, *split.dev)}
         pairs = self.draw_pairs([documents[index] for index in sorted(used)], experiment)
-        splits = _among(splits, documents, pairs.documents, must_train=learns)
-        tested = [pairs.kinds[index] for split in splits for index in split.test]
-        judged: dict[str | None, dict[str, Tally]] = {}
-        rates: dict[tuple[str, str | None], float | None] = {}
-        for model in experiment.models:
-            whole = Entrant(experiment, model, pairs, splits).evaluate(splits)
-            for kind, own in self._by_kind(experiment, whole, tested):
-                judged.setdefault(kind, {})[model] = own
-                scores = own.scores()
-                rates[model, kind] = scores["accuracy"].value
-                yield from (scores["accuracy"], scores["ties"])
-                yield from own.outcomes() if kind else ()
-        for each in judged.values():
-            yield from self.comparisons(each)
-        kinds = list(filter(None, judged))
-        yield Heatmap(
-            task=experiment.key,
-            title="Accuracy by kind of damage",
-            note="Chance is 50, and a tie counts as wrong. Under 50, a model either ties or "
-            "prefers the damaged text.",
-            row_label="model",
-            column_label="damage",
-            rows=list(experiment.models),
-            columns=kinds,
-            values=[[rates[model, kind] for kind in kinds] for model in experiment.models],
-            scale="rate",
-        )
+        return pairs, _among(splits, documents, pairs.documents, must_train=learns)
+
+    def matchups(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> Iterator[Matchup]:
+        wanted = {each.document for each in outcomes}
+        pairs = self.draw_pairs([d for d in experiment.documents if d.id in wanted], experiment)
+        rows = {document.id: row for row, document in enumerate(pairs.documents)}
+        for outcome in outcomes:
+            row = rows[outcome.document]
+            copies = zip(pairs.kinds[row], pairs.others[row], strict=True)
+            own = [(kind, copy) for kind, copy in copies if kind == outcome.slice["damage"]]
+            yield Matchup(pairs.documents[row], own)
 
     def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> _DamagedPairs:
         # A text borrows from its own split, so that no test sentence enters the training.
@@ -154,7 +156,8 @@ class Damage(BaselineTask, FoldTask):
             random = Random(ascii((experiment.seed, kind, document.id)))
             known = {tuple(sentence.words for sentence in document.sentences)}
             for _ in range(self.copies):
-                sentences = perturbation.damage(document, donors, random)
+                with blamed(perturbation, document):
+                    sentences = perturbation.damage(document, donors, random)
                 if sentences is not None and not all(each.words for each in sentences):
                     raise PluginError(f"{kind!r} left an empty sentence in {document.id}")
                 words = tuple(sentence.words for sentence in sentences or ())
@@ -165,23 +168,20 @@ class Damage(BaselineTask, FoldTask):
             if len(known) == 1:
                 experiment.log.skip("pair", f"{kind} cannot apply to the text", document.id)
 
-    def _by_kind(
-        self, experiment: Experiment, whole: Tally, kinds: Sequence[Sequence[str]]
-    ) -> Iterator[tuple[str | None, Tally]]:
-        """`kinds` names the damage of each copy of each tested document."""
-        yield None, whole
-        for kind in self._kinds():
-            if rows := [row for row, own in enumerate(kinds) if kind in own]:
-                documents = [whole.documents[row] for row in rows]
-                scores = [
-                    whole.pair_scores[row][[True, *(each == kind for each in kinds[row])]]
-                    for row in rows
-                ]
-                folds, part = [whole.folds[row] for row in rows], {"damage": kind}
-                yield (
-                    kind,
-                    Tally.of(experiment, whole.model, documents, scores, folds=folds, slice=part),
-                )
+
+def _of_kind(
+    experiment: Experiment, whole: Tally, kinds: Sequence[Sequence[str]], kind: str
+) -> Tally:
+    """`kinds` names the damage of each copy of each tested document."""
+    rows = [row for row, own in enumerate(kinds) if kind in own]
+    return Tally.of(
+        experiment,
+        whole.model,
+        [whole.documents[row] for row in rows],
+        [whole.pair_scores[row][[True, *(each == kind for each in kinds[row])]] for row in rows],
+        folds=[whole.folds[row] for row in rows],
+        slice={"damage": kind},
+    )
 
 
 def _among(

@@ -3,14 +3,26 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
-from coherence_eval import CorpusError, Document, Experiment, Heatmap, Log, Outcome, Score, Table
+from coherence_eval import (
+    CorpusError,
+    Document,
+    Experiment,
+    Heatmap,
+    Log,
+    Outcome,
+    Score,
+    Table,
+    Training,
+)
 from coherence_eval.evaluation import Metric, Split, cross_validation
 from coherence_eval_tasks.support.pairs import Round
 from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs, PairTask
+from coherence_eval_tasks.support.split_task import in_fold
 from coherence_eval_tasks.support.transitions import (
     bigram_heatmaps,
     mean_probabilities,
@@ -63,17 +75,14 @@ class GenreTransfer(PairTask):
         return f"{len(genres)} genres, with {self.folds} folds within each: {', '.join(genres)}"
 
     def run(self, experiment: Experiment) -> Iterator[Row]:
-        genres = self._choose(experiment.documents, experiment.log)
-        documents = [document for document in experiment.documents if document.genre in genres]
-        members = {g: [i for i, each in enumerate(documents) if each.genre == g] for g in genres}
-        pairs = Pairs.draw(documents, self.permutations, experiment.seed)
+        pairs, members = self._plan(experiment)
         splits = self.splits(pairs, members)
         yield Table(
             task=experiment.key,
             title="Genres",
             columns=["genre", "source documents", "pairs"],
             rows=[
-                [genre, len({documents[i].source for i in own}), pairs.count(own)]
+                [genre, len({pairs.documents[i].source for i in own}), pairs.count(own)]
                 for genre, own in members.items()
             ],
             detail=True,
@@ -82,6 +91,17 @@ class GenreTransfer(PairTask):
             entrant = Entrant(experiment, model, pairs)
             yield from _accuracies(entrant, members, splits)
             yield from self._divergences(entrant, members)
+
+    def training_behind(self, experiment: Experiment, outcome: Outcome) -> Training[Any]:
+        pairs, members = self._plan(experiment)
+        split = in_fold(self.splits(pairs, members)[str(outcome.slice["source"])], outcome)
+        return Entrant(experiment, outcome.model, pairs).training(split)
+
+    def _plan(self, experiment: Experiment) -> tuple[Pairs, Members]:
+        genres = self._choose(experiment.documents, experiment.log)
+        documents = [document for document in experiment.documents if document.genre in genres]
+        members = {g: [i for i, each in enumerate(documents) if each.genre == g] for g in genres}
+        return self.draw_pairs(documents, experiment), members
 
     def splits(self, pairs: Pairs, members: Members) -> dict[str, list[Split]]:
         """Return, for each genre, its folds and then one split that tests on all other genres."""
@@ -152,7 +172,9 @@ class GenreTransfer(PairTask):
             )
         title = "KL divergence of the target's transitions from the source's"
         note = "D(source ‖ target) in nats, over the mean probabilities of all transitions."
-        yield _matrix(entrant, title, divergences, list(members)).model_copy(update={"note": note})
+        yield _matrix(entrant, title, divergences, list(members)).model_copy(
+            update={"note": note, "unit": "KL divergence (nats)"}
+        )
         unseen = {genre: len(names) - len(own) for genre, own in means.items()}
         for genre, count in unseen.items():
             yield Score(
@@ -172,7 +194,9 @@ class GenreTransfer(PairTask):
         )
         for genre, own in means.items():
             title = f"Mean transition probabilities in {genre}"
-            yield from bigram_heatmaps(entrant, title, own, roles_in(names), scale="rate")
+            yield from bigram_heatmaps(
+                entrant, title, own, roles_in(names), scale="rate", unit="probability", detail=True
+            )
 
 
 def kl_divergences(
@@ -213,7 +237,16 @@ def _accuracies(
     matrix = _matrix(
         entrant, "Accuracy by training genre and test genre", accuracies, list(members)
     )
-    yield matrix.model_copy(update={"scale": "rate", "note": "The diagonal is cross-validated."})
+    yield matrix.model_copy(
+        update={
+            "scale": "rate",
+            "note": "The diagonal is cross-validated.",
+            "unit": "accuracy",
+            "means": True,
+            "row_label": "trained on",
+            "column_label": "tested on",
+        }
+    )
 
 
 def _matrix(

@@ -1,6 +1,7 @@
 """The `insertion` task."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from coherence_eval import (
     CorpusError,
     Document,
     Experiment,
+    FloatArray,
     IntArray,
     Log,
     Model,
@@ -18,9 +20,9 @@ from coherence_eval import (
     Score,
     Training,
 )
-from coherence_eval.evaluation import Metric, Tally, verdicts
+from coherence_eval.evaluation import Matchup, Metric, Split, Tally
 from coherence_eval_tasks.support.pairs import checked
-from coherence_eval_tasks.support.shuffles import Entrant, Pairs
+from coherence_eval_tasks.support.shuffles import Entrant, documents_of
 from coherence_eval_tasks.support.split_task import ComparingTask
 
 MOST_SENTENCES = 400
@@ -49,6 +51,7 @@ class Insertion(ComparingTask):
             "score.",
             unit="rate",
         ),
+        Tally.metrics["coverage"],
     )
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
@@ -64,31 +67,43 @@ class Insertion(ComparingTask):
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison]:
         documents = experiment.documents
-        pairs = Pairs.draw(documents, self.permutations, experiment.seed)
-        splits = self.splits(documents, experiment.seed, experiment.log)
+        pairs, splits = self.plan(experiment)
         judged = {}
         for key, model in experiment.models.items():
-            entrant = Entrant(experiment, key, pairs)
-            trainings = [(model, entrant.training(split)) for split in splits]
+            # A model that learns nothing needs no shuffle, so none is scored for it.
+            own = splits if model.learns else [Split([], [], [], each.fold) for each in splits]
+            entrant = Entrant(experiment, key, pairs, own)
+            trainings = [(model, entrant.training(split)) for split in own]
             rankings = experiment.map(_fit, trainings, f"training {key}")
             tests = [
                 (model, ranking, documents[index])
                 for split, ranking in zip(splits, rankings, strict=True)
                 for index in split.test
             ]
-            judged[key] = Tally(
-                task=experiment.key,
-                model=key,
-                seed=experiment.seed,
-                documents=[document for *_, document in tests],
-                folds=[split.fold for split in splits for _ in split.test],
-                counts=np.array(experiment.map(reinsert, tests, f"inserting for {key}")),
-                by_document=True,
+            scores, places = zip(
+                *experiment.map(best_rivals, tests, f"inserting for {key}"), strict=True
             )
-            scores = judged[key].scores()
-            yield from (scores["accuracy"], scores["ties"])
-            yield from judged[key].outcomes()
-        yield from self.comparisons(judged)
+            tested = [document for *_, document in tests]
+            folds = [split.fold for split in splits for _ in split.test]
+            judged[key] = replace(
+                Tally.of(experiment, key, tested, scores, folds=folds), by_document=True
+            )
+            for outcome, own in zip(judged[key].outcomes(), places, strict=True):
+                yield outcome.model_copy(update={"kept": own})
+        yield from self.figures(judged)
+
+    def matchups(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> Iterator[Matchup]:
+        for document, outcome in zip(documents_of(experiment, outcomes), outcomes, strict=True):
+            yield Matchup(
+                document,
+                [
+                    (
+                        f"sentence {sentence + 1} in place {place + 1}",
+                        tuple(moves(len(document), sentence)[place - (place > sentence)].tolist()),
+                    )
+                    for sentence, place in enumerate(outcome.kept)
+                ],
+            )
 
 
 def _fit(model: Model, training: Training[Any]) -> Ranking[Any]:
@@ -103,13 +118,21 @@ def moves(size: int, sentence: int) -> IntArray:
     return np.where(places == targets, sentence, among_rest + (among_rest >= sentence))
 
 
-def reinsert(model: Model, ranking: Ranking[Any], document: Document) -> list[int]:
-    """Count the sentences whose own place wins, ties for the best, or loses."""
-    size, worst = len(document), []
+def best_rivals(
+    model: Model, ranking: Ranking[Any], document: Document
+) -> tuple[FloatArray, list[int]]:
+    """Return the text's own score and each sentence's best in another place, and those places."""
+    size, best, places = len(document), [], []
     step = max(1, _PLACES_AT_ONCE // size**2)
     for start in range(0, size, step):
-        tried = [moves(size, sentence) for sentence in range(size)[start : start + step]]
-        scores = ranking.score(model.encode(document, np.vstack([np.arange(size), *tried])))
-        outcomes = verdicts(checked(scores, document.source))
-        worst += outcomes.reshape(len(tried), size - 1).min(axis=1).tolist()
-    return [worst.count(outcome) for outcome in (1, 0, -1)]
+        sentences = range(size)[start : start + step]
+        orders = np.vstack([np.arange(size), *(moves(size, each) for each in sentences)])
+        scores = checked(ranking.score(model.encode(document, orders)), model, document.source)
+        if not start:
+            best.append(scores[0])
+        # A network's scores can move a little with the batch, so each is set against its own.
+        rivals = scores[1:].reshape(-1, size - 1) + (best[0] - scores[0])
+        best += rivals.max(axis=1).tolist()
+        found = rivals.argmax(axis=1)
+        places += (found + (found >= np.array(sentences))).tolist()
+    return np.array(best), places

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -17,12 +17,13 @@ from coherence_eval import (
     Score,
     Series,
     Table,
+    Training,
 )
 from coherence_eval.evaluation import Split
 from coherence_eval_tasks.support.density import density, density_thirds
 from coherence_eval_tasks.support.histogram import histogram
 from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs
-from coherence_eval_tasks.support.split_task import SplitTask
+from coherence_eval_tasks.support.split_task import SplitTask, in_fold
 
 _ALL = "all"
 _USUAL_SIZES = (100, 200, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)
@@ -59,8 +60,7 @@ class LearningCurve(SplitTask):
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Plot | Table]:
         documents = experiment.documents
-        pairs = Pairs.draw(documents, self.permutations, experiment.seed)
-        splits = self.splits(documents, experiment.seed, experiment.log)
+        pairs, splits = self.plan(experiment)
         thirds = self._thirds(experiment)
         groups = {_ALL: splits} | {
             name: [
@@ -89,6 +89,14 @@ class LearningCurve(SplitTask):
         yield from _exhibits(experiment.key, None, "Accuracy by training pairs", overall)
         if thirds:
             yield from _density_exhibits(experiment.key, documents, thirds)
+
+    def training_behind(self, experiment: Experiment, outcome: Outcome) -> Training[Any]:
+        pairs, splits = self.plan(experiment)
+        split = in_fold(splits, outcome)
+        if third := self._thirds(experiment).get(str(outcome.slice["density"])):
+            split = replace(split, train=sorted(third.intersection(split.train)))
+        limited = pairs.limit(split, int(outcome.slice["pairs"]))
+        return Entrant(experiment, outcome.model, pairs).training(limited)
 
     def _thirds(self, experiment: Experiment) -> dict[str, set[int]]:
         if not self.by_density:

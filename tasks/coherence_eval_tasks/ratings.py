@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from coherence_eval import (
     Comparison,
@@ -24,12 +24,13 @@ from coherence_eval import (
     Training,
     written_order,
 )
-from coherence_eval.evaluation import Estimate, Metric, Split, cross_validation
+from coherence_eval.evaluation import Estimate, Metric, Split, cross_validation, held_out
 from coherence_eval_tasks.support.agreement import Agreement, Level
-from coherence_eval_tasks.support.correlation import METRICS
-from coherence_eval_tasks.support.rated import Rated, has_column, rated_texts
+from coherence_eval_tasks.support.columns import as_seen_by, has_column
+from coherence_eval_tasks.support.correlation import FEWEST_FOR_PARTIAL, METRICS
+from coherence_eval_tasks.support.rated import Rated, rated_texts
 from coherence_eval_tasks.support.rating_pairs import preference_training, score_held_out
-from coherence_eval_tasks.support.split_task import BaselineTask
+from coherence_eval_tasks.support.split_task import BaselineTask, check_parting
 
 _MOST_POINTS = 2000
 _FEWEST_TO_RESAMPLE = 10
@@ -64,9 +65,16 @@ class Ratings(BaselineTask):
             "words are accounted for.",
             unit="correlation",
         ),
+        Metric(
+            name="coverage",
+            description="The share of the rated texts to which the model gave a score.",
+            unit="rate",
+        ),
     )
     suits_grids = False
     reorders = False
+    takes_unscored = True
+    transfers = True
 
     field: str = Field(
         default="coherence",
@@ -83,9 +91,19 @@ class Ratings(BaselineTask):
     folds: int | None = Field(
         default=None, ge=2, description="Models that learn are fitted to the ratings, in folds."
     )
+    unscored: Literal["skip", "neutral"] = Field(
+        default="skip",
+        description="'neutral' keeps every model on the same texts: one without a score gets the "
+        "model's median, and a group in which the model ties counts as a correlation of 0.",
+    )
+
+    @model_validator(mode="after")
+    def _check_parting(self) -> Self:
+        check_parting(self.folds, (), self.train_corpus)
+        return self
 
     def objection_to(self, model: Model) -> str | None:
-        if model.learns and not self.folds:
+        if model.learns and not (self.folds or self.train_corpus):
             return (
                 "must learn first; set `folds` to fit it to the ratings, or save it with "
                 '`coh-eval train` and use scorer = { name = "trained", model = "FILE" }'
@@ -94,26 +112,35 @@ class Ratings(BaselineTask):
 
     def describe(self, documents: Sequence[Document], seed: int, log: Log) -> str:
         texts = self._rated(documents, log)
-        self._splits(texts, seed)
+        texts = [texts[row] for row in _tested(self._splits(texts, seed, log))]
         groups = len({each.group for each in texts})
         if self.group and groups == len(texts):
             raise CorpusError(f"no two texts share their {self.group}, so it makes no groups")
         return f"{len(texts):,} rated texts" + f" in {groups:,} groups" * bool(self.group)
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot | Table]:
-        texts = self._rated(experiment.documents, experiment.log)
-        splits = self._splits(texts, experiment.seed)
-        folds = {row: split.fold for split in splits for row in split.test}
+        rated = self._rated(experiment.documents, experiment.log)
+        splits = self._splits(rated, experiment.seed, experiment.log)
+        texts = [rated[row] for row in _tested(splits)]
+        folds = {rated[row].document.id: split.fold for split in splits for row in split.test}
         if (groups := len({each.group for each in texts})) < _FEWEST_TO_RESAMPLE:
             what = "groups" if self.group else "rated texts"
             experiment.log.warn(f"with only {groups} {what}, the intervals are too narrow to trust")
+        sizes = Counter(each.group for each in texts).values()
+        if self.group and (small := sum(size < FEWEST_FOR_PARTIAL for size in sizes)):
+            experiment.log.warn(
+                f"{small:,} of the {groups:,} groups have under {FEWEST_FOR_PARTIAL} texts, too "
+                "few to account for length, so partial_spearman within groups leaves them out"
+            )
         levels: dict[str, list[Level]] = {}
         for model in experiment.models:
             about: dict[str, Any] = {"task": experiment.key, "model": model}
-            scores = self._scores(texts, splits, model, experiment)
+            scores = self._scores(rated, splits, model, experiment)
             levels[model] = self._levels(texts, scores, model, experiment)
             yield from _figures(levels[model], groups, about)
             rows = np.flatnonzero(np.isfinite(scores)).tolist()
+            if len(rows) < len(texts):
+                yield Score(**about, metric="coverage", value=len(rows) / len(texts), n=len(texts))
             for row in rows:
                 text = texts[row]
                 yield Outcome(
@@ -121,7 +148,7 @@ class Ratings(BaselineTask):
                     slice={"system": text.system} if text.system else {},
                     document=text.document.id,
                     source=text.group,
-                    fold=folds.get(row),
+                    fold=folds[text.document.id],
                     values={"score": float(scores[row]), "rating": text.rating},
                 )
             yield self._scatter([texts[row].rating for row in rows], scores[rows].tolist(), about)
@@ -140,26 +167,31 @@ class Ratings(BaselineTask):
         usual = _USUAL_SYSTEM if has_column(documents, _USUAL_SYSTEM) else None
         return rated_texts(documents, self.field, self.group, self.system or usual, log)
 
-    def _splits(self, texts: Sequence[Rated], seed: int) -> list[Split]:
-        by_group = [replace(each.document, source=each.group) for each in texts]
-        return cross_validation(by_group, self.folds, seed) if self.folds else []
+    def _splits(self, texts: Sequence[Rated], seed: int, log: Log) -> list[Split]:
+        if self.train_corpus:
+            return [held_out([each.document for each in texts], ["test"], seed, log)]
+        if self.folds:
+            by_group = [replace(each.document, source=each.group) for each in texts]
+            return cross_validation(by_group, self.folds, seed)
+        return [Split(train=[], dev=[], test=range(len(texts)))]
 
     def _scores(
         self, texts: Sequence[Rated], splits: Sequence[Split], key: str, experiment: Experiment
     ) -> FloatArray:
-        model, encodings = experiment.models[key], _encode(texts, key, experiment)
+        """Return the scores of the tested texts, in their order."""
+        model = experiment.models[key]
         if not model.learns:
+            encodings = _encode([texts[row] for row in _tested(splits)], key, experiment)
             ranking = model.fit(Training(inputs=[], sources=[], pairs=np.empty((0, 2), np.int64)))
             return np.concatenate(list(map(ranking.score, encodings)))
+        encodings = _encode(texts, key, experiment)
         rounds = []
         for split in splits:
             known, inputs = [texts[i] for i in split.train], [encodings[i] for i in split.train]
             training = preference_training(known, inputs, bool(self.group), experiment)
             rounds.append((model, training, [encodings[i] for i in split.test]))
-        scores = np.empty(len(texts))
-        held_out = experiment.map(score_held_out, rounds, f"training {key}")
-        scores[[row for split in splits for row in split.test]] = np.concatenate(held_out)
-        return scores
+        scores = np.concatenate(experiment.map(score_held_out, rounds, f"training {key}"))
+        return scores[np.argsort([row for split in splits for row in split.test])]
 
     def _levels(
         self, texts: Sequence[Rated], scores: FloatArray, model: str, experiment: Experiment
@@ -169,10 +201,12 @@ class Ratings(BaselineTask):
             experiment.log.skip("score", f"{model} gave none", texts[row].document.id)
         if not np.isfinite(scores).any():
             raise CorpusError(f"{model} gave none of the texts a score")
+        if neutral := self.unscored == "neutral":
+            scores = np.where(np.isfinite(scores), scores, np.median(scores[np.isfinite(scores)]))
         agreement = Agreement(texts, scores, experiment.seed)
         levels = [agreement.overall()]
         if self.group:
-            within, undefined = agreement.within_groups()
+            within, undefined = agreement.within_groups(ties_count=neutral)
             levels = [within, levels[0]._replace(part={"level": "overall"})]
             for name in undefined:
                 experiment.log.skip("group", f"its ratings or {model}'s scores are all equal", name)
@@ -219,13 +253,17 @@ class Ratings(BaselineTask):
             )
 
 
+def _tested(splits: Sequence[Split]) -> list[int]:
+    return sorted(row for split in splits for row in split.test)
+
+
 def _varied_groups(texts: Sequence[Rated]) -> set[str]:
     ratings = Counter(group for group, _ in {(each.group, each.rating) for each in texts})
     return {group for group, count in ratings.items() if count > 1}
 
 
 def _encode(texts: Sequence[Rated], model: str, experiment: Experiment) -> list[Any]:
-    documents = [replace(each.document, fields={}) for each in texts]  # No model sees a rating.
+    documents = [as_seen_by(experiment.models[model], each.document) for each in texts]
     return experiment.encode(model, documents, list(map(written_order, documents)))
 
 
@@ -234,8 +272,8 @@ def _defined(value: float) -> float | None:
 
 
 def _figures(levels: Sequence[Level], groups: int, about: dict[str, Any]) -> Iterator[Score]:
-    for part, values, n in levels:
-        for metric, own in zip(METRICS, values.T, strict=True):
+    for part, values, counts in levels:
+        for metric, own, n in zip(METRICS, values.T, counts, strict=True):
             value, low, high = Estimate.from_resamples(own[0], own[1:], groups)
             yield Score(**about, slice=part, metric=metric, value=value, low=low, high=high, n=n)
 
@@ -247,7 +285,8 @@ def _against(
     differences = levels[model][0].values[:, 0] - levels[baseline][0].values[:, 0]
     resampled = differences[1:][np.isfinite(differences[1:])]
     if np.isfinite(differences[0]):
-        _, low, high = Estimate.from_resamples(differences[0], resampled, levels[model][0].n)
+        size = levels[model][0].n[0]
+        _, low, high = Estimate.from_resamples(differences[0], resampled, size)
         rarer_side = min((resampled <= 0).sum(), (resampled >= 0).sum())
         yield Comparison(
             task=task,
@@ -258,5 +297,7 @@ def _against(
             low=low,
             high=high,
             p=1.0 if low is None else min(1.0, 2 * (int(rarer_side) + 1) / (len(resampled) + 1)),
-            n=levels[model][0].n,
+            n=size,
+            sources=size,
+            smallest_p=2 / (len(resampled) + 1),
         )

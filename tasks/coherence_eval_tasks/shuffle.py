@@ -59,13 +59,16 @@ class Shuffle(ComparingTask):
         tested = sum(pairs[index] for split in splits for index in split.test)
         if self.folds:
             return f"{tested:,} pairs in {self.folds} folds"
+        if self.test_all:
+            return f"{tested:,} test pairs"
         trained = sum(pairs[index] for index in splits[0].train)
         origin = "the corpus's splits" if has_own_splits(documents) else "a seeded split"
+        if self.train_corpus:
+            origin = f"{self.train_corpus} and {self.corpus or 'the corpus'}"
         return f"{trained:,} training pairs and {tested:,} test pairs, from {origin}"
 
     def run(self, experiment: Experiment) -> Iterator[Score | Outcome | Comparison | Plot]:
-        pairs = self.draw_pairs(experiment.documents, experiment)
-        splits = self.trim(self.splits(pairs.documents, experiment.seed, experiment.log), pairs)
+        pairs, splits = self.plan(experiment)
         judged = {}
         for model in experiment.models:
             entrant = Entrant(experiment, model, pairs, splits)

@@ -247,3 +247,41 @@ def test_each_rated_set_reads_in_its_own_shape(shape):
     path, field = shape(rated_rows())
     found = run(corpus={"name": shape.__name__, "path": path}, field=field)
     assert [each.values for each in found.outcomes] == [each.values for each in run().outcomes]
+
+
+def test_groups_too_small_to_account_for_length_have_no_partial_spearman():
+    texts = [
+        "The net hit the rope. The rope hit the net.",
+        "The net hit the rope. A gull flew by it.",
+    ]
+    rows = [
+        {"text": text, "coherence": (group + side) % 2, "doc": group}
+        for group in range(12)
+        for side, text in enumerate(texts)
+    ]
+    results = run(rows, group="doc")
+    partial = figure(results, "partial_spearman")
+    assert (partial.value, partial.low, partial.n, figure(results).n) == (None, None, 0, 12)
+    assert "12 of the 12 groups have under 4 texts" in str(results.warnings)
+
+
+def test_a_model_gains_nothing_by_giving_no_score(install_plugin):
+    install_plugin(
+        "shy",
+        """
+import numpy as np
+class Shy(Scorer):
+    "Knows the ratings of the first group, and keeps quiet on the others."
+    name = "shy"
+    def score(self, document, orders):
+        return np.full(len(orders), int(document.id) if int(document.id) <= 3 else np.nan)
+@hookimpl
+def coh_eval_components():
+    return [Shy]
+""",
+    )
+    shy = {"shy": {"scorer": "shy"}}
+    skipping, neutral = (run(models=shy, group="doc", unscored=u) for u in ("skip", "neutral"))
+    assert (figure(skipping, model="shy").value, figure(skipping, model="shy").n) == (1, 1)
+    assert (figure(neutral, model="shy").value, figure(neutral, model="shy").n) == (0.25, 4)
+    assert figure(neutral, "coverage", "shy").value == 0.25

@@ -15,11 +15,14 @@ _FEWEST_SYSTEMS = 3
 
 
 class Level(NamedTuple):
-    """`values` has a column for each metric. Row 0 is the figure, and the rest are resamples."""
+    """`values` has a column for each metric. Row 0 is the figure, and the rest are resamples.
+
+    `n` counts what each metric is over, since a mean leaves out the groups that lack one.
+    """
 
     part: dict[str, str | int | float]
     values: FloatArray
-    n: int
+    n: Sequence[int]
 
 
 class Agreement:
@@ -37,16 +40,23 @@ class Agreement:
 
     def overall(self) -> Level:
         rows = np.arange(len(self._scores))
-        return Level({}, np.vstack([self._among(rows, each) for each in self._draws()]), len(rows))
+        return Level(
+            {}, np.vstack([self._among(rows, each) for each in self._draws()]), _each(len(rows))
+        )
 
-    def within_groups(self) -> tuple[Level, list[str]]:
-        """Return the mean of the groups' correlations, and the groups that have none."""
+    def within_groups(self, ties_count: bool) -> tuple[Level, list[str]]:
+        """Return the mean of the groups' correlations, and the groups that have none.
+
+        If `ties_count`, a group that the raters rank and the model does not has one of 0.
+        """
         own = np.full((len(self._names), len(METRICS)), np.nan)
         for rows in _partition(self._groups):
             own[self._groups[rows[0]]] = self._among(rows, np.ones((1, len(own))))
+            if ties_count and np.ptp(self._ratings[rows]) and not np.ptp(self._scores[rows]):
+                own[self._groups[rows[0]], :2] = 0
         defined = np.isfinite(own)
         means = [_ratio(draws @ np.nan_to_num(own), draws @ defined) for draws in self._draws()]
-        level = Level({}, np.vstack(means), int(defined[:, 0].sum()))
+        level = Level({}, np.vstack(means), defined.sum(axis=0).tolist())
         return level, self._names[~defined[:, 0]].tolist()
 
     def by_system(self) -> Iterator[Level]:
@@ -54,14 +64,16 @@ class Agreement:
         systems = [rows for rows in _partition(self._systems) if self._systems[rows[0]]]
         if len(systems) >= _FEWEST_SYSTEMS:
             ranked = np.vstack([self._of_means(systems, draws) for draws in self._draws()])
-            yield Level({"level": "system"}, ranked, len(systems))
+            yield Level({"level": "system"}, ranked, _each(len(systems)))
         if len(systems) > 1:
             blocks = [[self._among(rows, draws) for rows in systems] for draws in self._draws()]
             own = np.concatenate(blocks, axis=1)
             mean = _ratio(np.nansum(own, axis=0), np.isfinite(own).sum(axis=0))
-            yield Level({"level": "within-system"}, mean, int(np.isfinite(own[:, 0, 0]).sum()))
+            yield Level(
+                {"level": "within-system"}, mean, np.isfinite(own[:, 0]).sum(axis=0).tolist()
+            )
             for rows, values in zip(systems, own, strict=True):
-                yield Level({"system": str(self._systems[rows[0]])}, values, len(rows))
+                yield Level({"system": str(self._systems[rows[0]])}, values, _each(len(rows)))
 
     def _draws(self) -> Iterator[FloatArray]:
         """Yield how often each group is drawn: first once each, then in blocks of resamples."""
@@ -89,6 +101,10 @@ class Agreement:
                 for own, present in zip(means, np.sign(sizes), strict=True)
             ]
         )
+
+
+def _each(count: int) -> list[int]:
+    return [count] * len(METRICS)
 
 
 def _partition(labels: np.ndarray) -> list[IntArray]:

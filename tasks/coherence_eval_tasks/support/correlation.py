@@ -9,18 +9,23 @@ import numpy as np
 from coherence_eval import FloatArray, IntArray
 
 METRICS = ("spearman", "kendall", "partial_spearman")
+FEWEST_FOR_PARTIAL = 4
 _ROUNDING = 1e-9
 
 
 def correlations(
     x: FloatArray, y: FloatArray, controls: FloatArray, weights: FloatArray
 ) -> FloatArray:
-    """Return a column for each of `METRICS`. The last takes out the ranks of the `controls`."""
+    """Return a column for each of `METRICS`. The last takes out the ranks of the `controls`.
+
+    Each control, and the mean, uses up an item. With too few, what is left says nothing.
+    """
     ranks = np.stack([_ranks(each, weights) for each in (x, y, *controls.T)], axis=1)
     products = (ranks * weights[:, None]) @ ranks.transpose(0, 2, 1)
     own, across, among = products[:, :2, :2], products[:, :2, 2:], products[:, 2:, 2:]
     left = own - across @ np.linalg.pinv(among, _ROUNDING, hermitian=True) @ across.swapaxes(1, 2)
-    return np.stack([_cosine(own, own), _kendall(x, y, weights), _cosine(left, own)], axis=1)
+    partial = _cosine(left, own) if len(x) >= FEWEST_FOR_PARTIAL else np.full(len(weights), np.nan)
+    return np.stack([_cosine(own, own), _kendall(x, y, weights), partial], axis=1)
 
 
 def _cosine(products: FloatArray, scale: FloatArray) -> FloatArray:

@@ -59,13 +59,16 @@ def as_training(
 def train_and_score(model: Model, training: Training[Any], test: Sequence[Shuffled]) -> Round:
     ranking = model.fit(training)
     scores = [
-        checked(np.concatenate([ranking.score(each) for each in item.encodings]), item.source)
+        checked(
+            np.concatenate([ranking.score(each) for each in item.encodings]), model, item.source
+        )
         for item in test
     ]
     return Round(scores, getattr(ranking, "history", ()))
 
 
-def checked(scores: FloatArray, source: str) -> FloatArray:
-    if not np.isfinite(scores).all():
+def checked(scores: FloatArray, model: Model, source: str) -> FloatArray:
+    """A scorer's NaN is the core's to judge. A trained ranker has no excuse for one."""
+    if np.isinf(scores).any() or (model.learns and np.isnan(scores).any()):
         raise PluginError(f"a model gave {source} a score that is not a finite number")
     return scores

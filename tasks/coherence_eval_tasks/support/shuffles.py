@@ -1,6 +1,6 @@
 """What the tasks over shuffles share: the same pairs for every model, encoded once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
@@ -12,11 +12,13 @@ from coherence_eval import (
     Document,
     Experiment,
     IntArray,
+    Outcome,
     Task,
     Training,
     written_order,
 )
 from coherence_eval.evaluation import (
+    Matchup,
     Metric,
     Split,
     Tally,
@@ -58,6 +60,23 @@ class PairTask(Task):
                 "give a number instead"
             )
         return [len(each.shuffles) for each in documents]
+
+    def matchups(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> Iterator[Matchup]:
+        pairs = self.draw_pairs(documents_of(experiment, outcomes), experiment)
+        for document, orders, others in zip(
+            pairs.documents, pairs.orders, pairs.others, strict=True
+        ):
+            rivals = [*map(tuple, orders[1:].tolist()), *others]
+            yield Matchup(document, [(f"shuffle {n}", each) for n, each in enumerate(rivals, 1)])
+
+    def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> "Pairs":
+        self.count_pairs(documents)
+        return Pairs.draw(documents, self.permutations, experiment.seed)
+
+
+def documents_of(experiment: Experiment, outcomes: Sequence[Outcome]) -> list[Document]:
+    by_id = {each.id: each for each in experiment.documents}
+    return [by_id[each.document] for each in outcomes]
 
 
 @dataclass(frozen=True)

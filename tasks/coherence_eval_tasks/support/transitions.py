@@ -1,9 +1,9 @@
-"""Reading features that are named like transitions: `class: role -> role`, the class optional."""
+"""Heatmaps of a model's transitions from one role to the next."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from coherence_eval import Features, Heatmap
+from coherence_eval import Features, Heatmap, Transition
 from coherence_eval_tasks.support.shuffles import Entrant
 
 Bigrams = dict[tuple[str, str], float]
@@ -12,7 +12,8 @@ Bigrams = dict[tuple[str, str], float]
 def original_features(entrant: Entrant) -> list[Features] | None:
     """Return each document's features, or None for a model whose features are no transitions."""
     found = [own for item in entrant.items if (own := entrant.model.features(item.encoded))]
-    if len(found) == len(entrant.items) and any(" -> " in n for own in found for n in own.names):
+    runs = (each.roles for own in found for each in own.transitions)
+    if len(found) == len(entrant.items) and any(len(roles) > 1 for roles in runs):
         return found
     entrant.experiment.log.skip("model", "it has no transitions of its own to show", entrant.key)
     return None
@@ -32,14 +33,14 @@ def bigrams(values: Mapping[str, float]) -> dict[str, Bigrams]:
     """Return the transitions of length 2, by their class of entity."""
     by_class: dict[str, Bigrams] = defaultdict(dict)
     for name in sorted(values):
-        label, _, transition = name.rpartition(": ")
-        if len(steps := transition.split(" -> ")) == 2:
-            by_class[label][steps[0], steps[1]] = values[name]
+        group, roles = Transition.named(name)
+        if len(roles) == 2:
+            by_class[group][roles[0], roles[1]] = values[name]
     return by_class
 
 
 def roles_in(names: Iterable[str]) -> list[str]:
-    found = {role for name in names for role in name.rpartition(": ")[2].split(" -> ")}
+    found = {role for name in names for role in Transition.named(name).roles}
     return sorted(found, key=lambda role: (role == "nil", role))
 
 
@@ -61,7 +62,6 @@ def bigram_heatmaps(
                 "rows": roles,
                 "columns": roles,
                 "values": [[own.get((first, second)) for second in roles] for first in roles],
-                "detail": True,
                 **fields,
             }
         )

@@ -69,6 +69,21 @@ def test_a_version_1_spec_gives_its_stored_scores():
     assert accuracies(coherence_eval.run(STORED / "spec-v1.toml")) == accuracies(stored)
 
 
+def test_results_that_lack_a_part_get_a_message(cli):
+    whole = json.loads((STORED / "results-v2.json").read_text())
+    lacking = [{k: v for k, v in whole.items() if k != part} for part in ("spec", "scores", "data")]
+    lacking += [
+        whole | {"spec": {k: v for k, v in whole["spec"].items() if k != part}}
+        for part in ("corpus", "models", "tasks")
+    ]
+    lacking.append(
+        whole | {"protocols": {}, "scores": [whole["scores"][0] | {"protocol": "retained"}]}
+    )
+    for stored in lacking:
+        result = cli("report", write("results.json", json.dumps(stored)), status=2)
+        assert "is damaged" in result.stderr and "lack" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
