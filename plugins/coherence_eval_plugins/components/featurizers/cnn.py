@@ -42,6 +42,18 @@ class Cnn(Featurizer):
         description="A cell with several roles: 'sum' adds their embeddings; 'product' is Liu's "
         f"Cartesian product of each column's cells, sampled down to {MOST_COMBINATIONS:,} columns.",
     )
+    output: Literal["shared", "positional"] = Field(
+        default="shared",
+        description="'shared' gives all pools the same output weights. 'positional' is the "
+        "published layer: the columns are joined end to end, the fullest first, and each pool has "
+        "weights of its own.",
+    )
+    length: int = Field(
+        default=14_000,
+        ge=32,
+        le=100_000,
+        description="With 'positional' output, the cells of the joined columns that are read.",
+    )
     role_counts: bool = Field(
         default=False, description="Join to each role how often it occurs in its column: 2, 3, 4+."
     )
@@ -67,5 +79,6 @@ class Cnn(Featurizer):
             pool=self.pool,
             dropout=self.dropout,
             device=self.device,
+            positions=self.length // self.pool if self.output == "positional" else 0,
         )
         return lay_out(columns, orders, architecture, multiply=self.cells == "product")

@@ -22,12 +22,15 @@ Cell = tuple[Tokens, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
+    """With `positions`, that many pools have output weights of their own; with 0, all share."""
+
     embedding: int
     filters: int
     window: int
     pool: int
     dropout: float
     device: str
+    positions: int = 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,13 +1,14 @@
 """The network. Importing this loads torch.
 
 Nil embeds as zero and a cell as the sum of its tokens, so a filter's response to a window is its
-bias plus one look-up for each token there. The output weights are the same for every pool, so
-the network reads a grid of any size and cannot see the order of the columns.
+bias plus one look-up for each token there. By default the output weights are the same for every
+pool, so the network reads a grid of any size and cannot see the order of the columns.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ from coherence_eval_plugins.engines.convolution.kernels import look_up, max_pool
 from coherence_eval_plugins.engines.convolution.pools import (
     FIRST_BAG,
     Pools,
+    count_joined_pools,
     count_pools,
     distinct_rows,
     in_parts,
@@ -54,20 +56,28 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Stretches:
-    """Stretch t has the windows `windows[t]`. Row u of `tokens` holds window u's look-ups."""
+    """Stretch t has the windows `windows[t]`. Row u of `tokens` holds window u's look-ups.
+
+    `positions[t]` chooses its output weights, where each pool has its own.
+    """
 
     windows: NDArray[np.int32]
     tokens: csr_array
+    positions: NDArray[np.int32] | None = None
 
     @classmethod
-    def of(cls, stretches: NDArray[np.int32], cells: csr_array, window: int) -> Self:
-        different, windows = distinct_rows(sliding_window_view(stretches, window, axis=1))
-        return cls(windows, hstack([cells[own] for own in different.T], format="csr"))
+    def of(cls, stretches: NDArray[np.int32], cells: csr_array, shape: Architecture) -> Self:
+        positions = None
+        if shape.positions:
+            stretches, positions = stretches[:, :-1], stretches[:, -1].copy()
+        different, windows = distinct_rows(sliding_window_view(stretches, shape.window, axis=1))
+        return cls(windows, hstack([cells[own] for own in different.T], format="csr"), positions)
 
     def __getitem__(self, chosen: NDArray[Any] | slice) -> "Stretches":
         own = self.windows[chosen]
         used, places = np.unique(own, return_inverse=True)
-        return Stretches(places.reshape(own.shape).astype(np.int32), self.tokens[used])
+        positions = None if self.positions is None else self.positions[chosen]
+        return Stretches(places.reshape(own.shape).astype(np.int32), self.tokens[used], positions)
 
     def __len__(self) -> int:
         return len(self.windows)
@@ -78,13 +88,14 @@ def prepare(items: Sequence[Columns], vocabulary: Vocabulary) -> tuple[Stretches
     bags = sorted({bag for item in items for bag in item.bags})
     numbers = {bag: number for number, bag in enumerate(bags, FIRST_BAG)}
     parts: list[Pools] = []
+    shape = items[0].architecture
+    count = count_joined_pools if shape.positions else count_pools
     for item in items:
         own = np.array([numbers[bag] for bag in item.bags], dtype=np.int64)
-        parts += (count_pools(part, own) for part in in_parts(item))
+        parts += (count(part, own) for part in in_parts(item))
     pools = parts[0] if len(parts) == 1 else merge(parts)
     del parts
-    window = items[0].architecture.window
-    return Stretches.of(pools.stretches, vocabulary.cells(bags), window), pools.counts
+    return Stretches.of(pools.stretches, vocabulary.cells(bags), shape), pools.counts
 
 
 class Network(torch.nn.Module):
@@ -100,7 +111,8 @@ class Network(torch.nn.Module):
         # Glorot's ranges, which the published models had from Keras.
         self.filters = uniform((6 / (window * (size + filters))) ** 0.5, window, size, filters)
         self.biases = Parameter(torch.zeros(filters))
-        self.output = uniform((6 / (filters + 1)) ** 0.5, filters)
+        outputs = (architecture.positions, filters) if architecture.positions else (filters,)
+        self.output = uniform((6 / (prod(outputs) + 1)) ** 0.5, *outputs)
 
     def forward(self, stretches: Stretches, kept: torch.Tensor | None = None) -> torch.Tensor:
         """Return each stretch's value. `kept` scales its pooled features, for dropout."""
@@ -108,7 +120,10 @@ class Network(torch.nn.Module):
         responses = look_up(table, stretches.tokens)
         pooled = max_pool(responses, self.place(stretches.windows.T.copy()))
         features = (pooled + self.biases).relu_()  # Both commute with the maximum.
-        return torch.mv(features if kept is None else features * kept, self.output)
+        features = features if kept is None else features * kept
+        if stretches.positions is None:
+            return torch.mv(features, self.output)
+        return (features * self.output.index_select(0, self.place(stretches.positions))).sum(dim=1)
 
     def place(self, array: NDArray[Any]) -> torch.Tensor:
         return torch.from_numpy(array).to(self.output.device)

@@ -8,8 +8,10 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, vstack
 
@@ -85,6 +87,46 @@ def count_pools(item: Columns, numbers: IntArray) -> Pools:
         shape=(orders, len(distinct) + len(different_blanks)),
     ).tocsr()
     return Pools(np.concatenate([stretches, different_blanks]), counts)
+
+
+def count_joined_pools(item: Columns, numbers: IntArray) -> Pools:
+    """Count as `count_pools` does, over the columns joined end to end with padding between them.
+
+    Each stretch is followed by its position, and those past the last position are cut off.
+    """
+    window, pool = item.architecture.window, item.architecture.pool
+    orders, height = item.orders.shape
+    stride = height + window - 1
+    pools = min(max(1, -(-item.width * stride // pool)), item.architecture.positions)
+    places = np.arange(pools * pool + window - 1) - (window - 1)
+    inside = (places >= 0) & (places < item.width * stride) & (places % stride < height)
+    joined = np.tile(np.where(inside, NIL, PADDING).astype(np.int32), (orders, 1))
+    rows = item.places()
+    filled = _turns(item, rows)[:, item.columns] * stride + rows + window - 1
+    order_of, cell_of = np.nonzero(filled < len(places))
+    joined[order_of, filled[order_of, cell_of]] = numbers[item.contents[cell_of]]
+    seen = sliding_window_view(joined, window + pool - 1, axis=1)[:, ::pool]
+    positions = np.tile(np.arange(pools, dtype=np.int32)[:, None], (orders, 1, 1))
+    stretches, which = distinct_rows(np.concatenate([seen, positions], axis=2))
+    counts = (np.ones(which.size, dtype=np.float32), which.ravel(), np.arange(orders + 1) * pools)
+    return Pools(stretches, csr_array(counts, shape=(orders, len(stretches))))
+
+
+def _turns(item: Columns, rows: IntArray) -> IntArray:
+    """Return each column's turn in each order: the fullest first, then by where it starts.
+
+    Only what the columns hold in that order decides, since entities' names or their stored
+    sequence would give the original order away.
+    """
+    orders, height = item.orders.shape
+    cells = (np.arange(orders)[:, None], item.columns)
+    starts = np.full((orders, item.width), height)
+    np.minimum.at(starts, cells, rows)
+    bags = np.array([crc32(ascii(bag).encode()) for bag in item.bags], dtype=np.int64)
+    hashes = np.zeros_like(starts)
+    np.add.at(hashes, cells, bags[item.contents] * _mixers(height)[rows])
+    sizes = np.broadcast_to(np.bincount(item.columns, minlength=item.width), starts.shape)
+    return np.lexsort((hashes, starts, -sizes)).argsort(axis=1)
 
 
 def merge(parts: Sequence[Pools]) -> Pools:

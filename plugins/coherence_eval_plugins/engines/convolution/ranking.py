@@ -41,7 +41,13 @@ class NetworkRanking:
         window, embedding, filters = arrays["filters"].shape
         # Pooling comes with each input, and dropout concerns the training alone.
         shape = Architecture(
-            embedding=embedding, filters=filters, window=window, pool=1, dropout=0, device="cpu"
+            embedding=embedding,
+            filters=filters,
+            window=window,
+            pool=1,
+            dropout=0,
+            device="cpu",
+            positions=len(arrays["output"]) if arrays["output"].ndim == 2 else 0,
         )
         network = Network(len(vocabulary), shape, seed=0).double()
         for name, weights in network.named_parameters():
