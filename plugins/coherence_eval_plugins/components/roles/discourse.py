@@ -24,7 +24,7 @@ class Discourse(RoleScheme):
 
     name = "discourse"
     needs = frozenset({"relations"})
-    terms: ClassVar[Mapping[str, str]] = {
+    defined_terms: ClassVar[Mapping[str, str]] = {
         "Arg1": "the first of the two stretches of text that a discourse relation joins",
         "Arg2": "the second stretch of a discourse relation, which holds the connective if any",
         "Exp": "Expansion: one stretch adds to the other, as with 'and' or 'for example'",

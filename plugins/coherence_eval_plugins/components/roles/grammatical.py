@@ -22,7 +22,7 @@ class Grammatical(RoleScheme):
     name = "grammatical"
     needs = frozenset({"dependencies"})
     suits_grids = True
-    terms: ClassVar[Mapping[str, str]] = {
+    defined_terms: ClassVar[Mapping[str, str]] = {
         "S": "the entity is a subject of the sentence",
         "O": "the entity is an object, or the subject of a passive",
         "X": "the entity is in the sentence, but is neither subject nor object",
