@@ -98,8 +98,24 @@ class ModelEntry(Record):
         return Path(str(files(self.package)), self.file)
 
 
+class Setup(Record):
+    """What the papers ran on a corpus, so that a report can tell if a run did the same.
+
+    `sources` is the least number of texts that counts as the whole corpus. `permutations` is what
+    the tasks' option of that name must be, and `tested` is the `n` of each task's figures.
+    """
+
+    sources: int
+    permutations: int | Literal["given"] | None = None
+    tested: dict[str, int] = Field(default_factory=dict)
+
+
 class Published(Record):
-    """A figure from a paper, as a fraction. `model` and `options` give its model and task."""
+    """A figure from a paper, as a fraction. `model` and `options` give its model and task.
+
+    `caveat` is a sentence on how the paper's model differs from ours. `setup` is by default
+    the registry's for its corpus.
+    """
 
     label: str
     source: str
@@ -111,6 +127,8 @@ class Published(Record):
     value: float
     protocol: Protocol | None = None
     model: dict[str, Any] | None = None
+    caveat: str | None = None
+    setup: Setup | None = None
 
 
 class RegistryFile(Record):
@@ -118,6 +136,7 @@ class RegistryFile(Record):
 
     schema_version: Literal[1] = 1
     id_patterns: dict[str, str] = Field(default_factory=dict)
+    setups: dict[str, Setup] = Field(default_factory=dict)
     corpora: dict[RelativePath, CorpusEntry] = Field(default_factory=dict)
     models: dict[str, ModelEntry] = Field(default_factory=dict)
     published: list[Published] = Field(default_factory=list)
@@ -125,6 +144,11 @@ class RegistryFile(Record):
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            registry = cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except (OSError, ValueError) as error:
             raise PluginError(f"cannot read the registry {path}: {error}") from error
+        published = [
+            each.model_copy(update={"setup": each.setup or registry.setups.get(each.corpus)})
+            for each in registry.published
+        ]
+        return registry.model_copy(update={"published": published})

@@ -3,26 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from dataclasses import replace
 
 from coherence_eval.base.printable import printable
+from coherence_eval.report.latex import as_latex
 from coherence_eval.report.sheets import Sheet, Value
 
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        # At the start of a row, LaTeX would read these as part of the line break before it.
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-    }
-)
+
+def table_files(sheet: Sheet, title: str, name: str) -> dict[str, str]:
+    """Return the sheet in each format, by the suffix of its file."""
+    latex = as_latex(replace(sheet, title=title), name)
+    return {"csv": as_csv(sheet), "md": as_markdown(sheet), "tex": latex}
 
 
 def as_csv(sheet: Sheet) -> str:
@@ -49,27 +40,5 @@ def as_markdown(sheet: Sheet) -> str:
     return f"{line(sheet.columns)}|{rule}|\n" + "".join(map(line, sheet.rows))
 
 
-def as_latex(sheet: Sheet) -> str:
-    def line(cells: list[str]) -> str:
-        return " & ".join(_one_line(cell).translate(_LATEX) for cell in cells) + r" \\"
-
-    alignment = "".join("r" if i in sheet.numeric else "l" for i in range(len(sheet.columns)))
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs}",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            r"\toprule",
-            line(sheet.columns),
-            r"\midrule",
-            *map(line, sheet.rows),
-            r"\bottomrule",
-            "\\end{tabular}\n",
-        ]
-    )
-
-
 def _one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
-
-
-FORMATS: dict[str, Callable[[Sheet], str]] = {"csv": as_csv, "md": as_markdown, "tex": as_latex}

@@ -2,56 +2,58 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from coherence_eval.base.records import Protocol
 from coherence_eval.data.exhibits import Heatmap, Plot, Table
-from coherence_eval.data.results import Quoted, Results, Score
-from coherence_eval.report import sheets
-from coherence_eval.report.sheets import Sheet
+from coherence_eval.data.results import Comparison, Results, Score
+from coherence_eval.report.pictures import Picture, ScoreChart
+from coherence_eval.report.score_sheets import ScoreSheets
+from coherence_eval.report.sheets import Sheet, exhibit_sheet
+from coherence_eval.report.significance import doubts
+from coherence_eval.report.words import as_sentence, as_words, leak_sentences
 
 _MOST_OPEN_DETAILS = 6
+_MOST_OPEN_ROWS = 20
 
 
 @dataclass
 class Item:
-    """A table, a plot, or a plot with its table. A `detail` can be folded away."""
+    """A table, a picture, or a picture with its table.
+
+    A `detail` can be folded away, and is unless `opened`. `printed` is for the terminal.
+    """
 
     title: str
     sheet: Sheet | None = None
-    draw: Callable[[], str] | None = None
+    picture: Picture | None = None
     note: str = ""
+    cautions: Sequence[str] = ()
     detail: bool = False
     opened: bool = False
     printed: bool = True
-    shows_sheet: bool = True
     file_name: str = ""
 
-    @cached_property
-    def svg(self) -> str:
-        return self.draw() if self.draw else ""
+    @property
+    def is_long(self) -> bool:
+        return self.sheet is not None and len(self.sheet.rows) > _MOST_OPEN_ROWS
 
 
 @dataclass
 class Section:
+    """`terms` explains the task's metrics, and the other words that its items use."""
+
     task: str
-    protocol: Protocol | None
-    leak_probe: Score | None
-    items: list[Item] = field(default_factory=list)
+    about: str
+    protocols: list[Protocol]
+    leaks: list[str]
+    items: list[Item]
+    terms: dict[str, str] = field(default_factory=dict)
 
 
-def build_sections(results: Results) -> list[Section]:
-    probes = {score.task: score for score in results.leak_probe}
-    rows: list[Score | Table | Heatmap | Plot] = [*results.scores, *results.exhibits]
-    # Where a task has figures of both protocols, the warning about retained ones must stand.
-    rows.sort(key=lambda row: row.protocol == "retained")
-    protocols = {row.task: row.protocol for row in rows if row.protocol}
-    sections = [
-        Section(task, protocols.get(task), probes.get(task), list(_items(results, task)))
-        for task in results.spec["tasks"]
-    ]
+def build_sections(results: Results, *, holm: bool = False) -> list[Section]:
+    sections = [_section(ScoreSheets(results, task, holm)) for task in results.spec["tasks"]]
     uses: Counter[str] = Counter()
     for section in sections:
         for item in section.items:
@@ -64,67 +66,93 @@ def build_sections(results: Results) -> list[Section]:
     return sections
 
 
-def _items(results: Results, task: str) -> Iterator[Item]:
+def _section(sheets: ScoreSheets) -> Section:
+    results, task = sheets.results, sheets.task
     scores = [score for score in results.scores if score.task == task]
     exhibits = [exhibit for exhibit in results.exhibits if exhibit.task == task]
-    quoted = [each for each in results.published if each.task == task]
-    if headline := [score for score in scores if not score.slice]:
-        sheet = sheets.score_sheet(headline)
-        first = [score for score in headline if score.metric == headline[0].metric]
-        yield Item(
-            sheet.title,
-            sheet,
-            partial(_draw_scores, first, quoted),
-            note="Intervals come from resampling source documents.",
-            file_name="scores",
-        )
-    comparisons = [each for each in results.comparisons if each.task == task]
-    for key in dict.fromkeys((each.baseline, each.metric) for each in comparisons):
-        own = [each for each in comparisons if (each.baseline, each.metric) == key]
-        sheet = sheets.comparison_sheet(own, scores)
-        note = (
-            "p is from a two-sided paired test over source documents, "
-            "with no correction for the number of comparisons."
-        )
-        yield Item(sheet.title, sheet, note=note)
-    details = sum(exhibit.detail for exhibit in exhibits)
-    yield from (_exhibit_item(each, opened=details <= _MOST_OPEN_DETAILS) for each in exhibits)
-    if quoted:
-        sheet = sheets.published_sheet(quoted, scores)
-        note = "Where the corpus or the protocol differs, the two figures measure different things."
-        yield Item(sheet.title, sheet, note=note, printed=not all(q.corpus_differs for q in quoted))
-    if sliced := [score for score in scores if score.slice]:
-        sheet = sheets.slice_sheet(sliced)
-        alone = not (exhibits or headline)
-        yield Item(sheet.title, sheet, detail=not alone, printed=alone)
-
-
-def _exhibit_item(exhibit: Table | Heatmap | Plot, *, opened: bool) -> Item:
-    about = ", ".join(filter(None, (exhibit.model, exhibit.protocol)))
-    return Item(
-        title=f"{exhibit.title} [{about}]" if about else exhibit.title,
-        sheet=None if isinstance(exhibit, Plot) else sheets.exhibit_sheet(exhibit),
-        draw=None
-        if isinstance(exhibit, Table) and not exhibit.plot
-        else partial(_draw_exhibit, exhibit),
-        note=exhibit.note,
-        detail=exhibit.detail,
-        opened=opened,
-        printed=not (exhibit.detail or (isinstance(exhibit, Table) and exhibit.plot)),
-        shows_sheet=isinstance(exhibit, Table),
-        file_name=f"{exhibit.model or ''} {exhibit.title}",
+    items = list(_items(sheets, scores, exhibits))
+    metrics = sheets.shown_metrics([score for score in scores if not score.slice] or scores)
+    terms = {as_words(each.name): each.description for each in metrics if each.description}
+    tables = [item.sheet for item in items if item.sheet]
+    cells = {cell for each in tables for row in [each.columns, *each.rows] for cell in row}
+    # A term is a whole label, or a part of one such as "Exp.Arg1 -> nil".
+    used = cells | {word for cell in cells for word in re.split(r"[\s.,:()?]+", cell)}
+    table = results.spec["tasks"][task]
+    corpora = [
+        f"{verb} on {table[key]}."
+        for verb, key in (("Trained", "train_corpus"), ("Tested", "corpus"))
+        if isinstance(table.get(key), str) and table[key] in results.spec.get("corpora", ())
+    ]
+    protocols = {*(row.protocol for row in scores), *(row.protocol for row in exhibits)}
+    return Section(
+        task=task,
+        about=" ".join([results.terms.get(f"tasks.{task}", ""), *corpora]).strip(),
+        protocols=[each for each in results.protocols if each in protocols],
+        leaks=leak_sentences([probe for probe in results.leak_probe if probe.task == task]),
+        items=items,
+        terms=terms
+        | {term: as_sentence(text) for term, text in results.terms.items() if term in used},
     )
 
 
-def _draw_scores(scores: list[Score], quoted: list[Quoted]) -> str:
-    from coherence_eval.report import plots
+def _items(
+    sheets: ScoreSheets, scores: list[Score], exhibits: list[Table | Heatmap | Plot]
+) -> Iterator[Item]:
+    results, task = sheets.results, sheets.task
+    quoted = [each for each in results.published if each.task == task]
+    families: dict[tuple[str, str, bool], list[Comparison]] = {}
+    for each in (each for each in results.comparisons if each.task == task):
+        families.setdefault((each.baseline, each.metric, "seed" in each.slice), []).append(each)
 
-    return plots.draw_scores(scores, quoted)
+    if headline := [score for score in scores if not score.slice]:
+        metric = sheets.metric(headline[0].metric)
+        whole = (own for own in families.values() if not any(each.slice for each in own))
+        sheet = sheets.headline(
+            headline, next((o for o in whole if o[0].metric == metric.name), [])
+        )
+        chart = ScoreChart(metric, [s for s in headline if s.metric == metric.name], quoted)
+        yield Item(sheet.title, sheet, Picture(chart), sheet.note, file_name="scores")
+    if by_seed := [score for score in scores if set(score.slice) == {"seed"}]:
+        sheet = sheets.seeds(by_seed)
+        yield Item(sheet.title, sheet, file_name="seeds")
+    for (_, _, of_seeds), family in families.items():
+        sheet = sheets.comparisons(family, scores)
+        item = Item(sheet.title, sheet, note=sheet.note, cautions=doubts(family, results))
+        if of_seeds and any(not each_seed for _, _, each_seed in families):
+            item = replace(item, title=f"{item.title}, seed by seed", detail=True, printed=False)
+        yield item
+    yield from _exhibit_items(exhibits)
+    if quoted:
+        sheet = sheets.published(quoted, scores)
+        alike = not all(each.corpus_differs for each in quoted)
+        yield Item(sheet.title, sheet, note=sheet.note, printed=alike)
+    if sliced := [score for score in scores if set(score.slice) - {"seed"}]:
+        sheet = sheets.slices(sliced)
+        alone = not (exhibits or headline)
+        yield Item(sheet.title, sheet, note=sheet.note, detail=not alone, printed=alone)
 
 
-def _draw_exhibit(exhibit: Table | Heatmap | Plot) -> str:
-    from coherence_eval.report import plots
-
-    if isinstance(exhibit, Table):
-        return plots.draw_parallel(exhibit)
-    return plots.draw_plot(exhibit) if isinstance(exhibit, Plot) else plots.draw_heatmap(exhibit)
+def _exhibit_items(exhibits: list[Table | Heatmap | Plot]) -> Iterator[Item]:
+    """Open the pictures among the details if they are few, and else each model's first heatmap."""
+    few = (
+        sum(each.detail and not isinstance(each, Table) for each in exhibits) <= _MOST_OPEN_DETAILS
+    )
+    mapped = {each.model for each in exhibits if isinstance(each, Heatmap) and not each.detail}
+    for exhibit in exhibits:
+        opened = few and not isinstance(exhibit, Table)
+        if isinstance(exhibit, Heatmap) and exhibit.model not in mapped:
+            opened = True
+            mapped.add(exhibit.model)
+        about = ", ".join(filter(None, (exhibit.model, exhibit.protocol)))
+        sheet = None if isinstance(exhibit, Plot) else exhibit_sheet(exhibit)
+        is_plain = isinstance(exhibit, Table) and not exhibit.plot
+        yield Item(
+            title=f"{exhibit.title} [{about}]" if about else exhibit.title,
+            sheet=sheet,
+            picture=None if is_plain else Picture(exhibit),
+            note=sheet.note if sheet else exhibit.note,
+            detail=exhibit.detail,
+            opened=opened,
+            printed=not exhibit.detail and (is_plain or isinstance(exhibit, Heatmap)),
+            file_name=f"{exhibit.model or ''} {exhibit.title}",
+        )

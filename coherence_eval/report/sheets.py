@@ -1,16 +1,17 @@
-"""Results as tables, for the terminal, the page and the exports alike."""
+"""A table as it is shown, for the terminal, the page and the exports alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from statistics import fmean
 from typing import NamedTuple
 
 from coherence_eval.data.exhibits import Heatmap, Table
-from coherence_eval.data.results import CORRELATIONS, RATES, Comparison, Quoted, Row, Score
-
-# Recall equals accuracy wherever both are reported. It stays in results.json and the CSV.
-_REPEATS = {"recall": "accuracy"}
 
 Value = str | int | float | None
+
+MEAN = "mean"
 
 
 class Unrounded(NamedTuple):
@@ -22,95 +23,73 @@ class Unrounded(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table as it is shown. `numeric` holds the columns that align right."""
+    """`numeric` holds the columns that align right.
+
+    A paper's table has the `note` in its caption, and `stars` after the cells, by row and column,
+    which `stars_note` explains.
+    """
 
     title: str
     columns: list[str]
     rows: list[list[str]]
     numeric: Sequence[int]
     data: Unrounded
+    note: str = ""
+    stars: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    stars_note: str = ""
+
+    @cached_property
+    def widths(self) -> list[int]:
+        return [max(map(len, column)) for column in zip(self.columns, *self.rows, strict=True)]
+
+    def parts(self, width: int, gap: int = 2) -> list[list[int]]:
+        """Share a matrix's columns among parts of this many characters, each with the first."""
+        widths = self.widths
+        is_matrix = len(self.numeric) == len(widths) - 1
+        parts = [[0]]
+        for column in range(1, len(widths)):
+            too_wide = sum(widths[i] + gap for i in [*parts[-1], column]) > width
+            if is_matrix and too_wide and parts[-1][1:]:
+                parts.append([0])
+            parts[-1].append(column)
+        return parts
 
 
-def score_sheet(scores: Sequence[Score]) -> Sheet:
-    """Lay out a row for each model, with the first metric's interval."""
-    metrics = list(dict.fromkeys(score.metric for score in scores))
-    metrics = [metric for metric in metrics if _REPEATS.get(metric) not in metrics]
-    by_model: dict[str, dict[str, Score]] = {}
-    for score in scores:
-        by_model.setdefault(score.model, {})[score.metric] = score
-    rows = []
-    for model, own in by_model.items():
-        first, *rest = (figure(own[m].value, m) if m in own else "" for m in metrics)
-        span = _span(own[metrics[0]]) if metrics[0] in own else ""
-        rows.append([model, first, span, *rest, _protocol(next(iter(own.values())))])
-    sizes = sorted({score.n for score in scores if score.metric == metrics[0]})
-    unit = "in percent, " if RATES.issuperset(metrics) else ""
-    return Sheet(
-        title=f"Scores ({unit}n = {' or '.join(f'{size:,}' for size in sizes)})",
-        columns=["model", metrics[0], "95% CI", *metrics[1:], "protocol"],
-        rows=rows,
-        numeric=range(1, len(metrics) + 2),
-        data=_records(scores),
-    )
+def with_means(heatmap: Heatmap) -> Heatmap:
+    """Add a last column and a last row of means, if the heatmap asks for them."""
+    if not heatmap.means:
+        return heatmap
+    rows = [[*row, _mean(row)] for row in heatmap.values]
+    last = [*map(_mean, zip(*heatmap.values, strict=True)), _mean(chain(*heatmap.values))]
+    names = {"rows": [*heatmap.rows, MEAN], "columns": [*heatmap.columns, MEAN]}
+    return heatmap.model_copy(update=names | {"values": [*rows, last]})
 
 
-def slice_sheet(scores: Sequence[Score]) -> Sheet:
-    rows = [
-        [label(s), s.metric, figure(s.value, s.metric), _span(s), f"{s.n:,}", _protocol(s)]
-        for s in scores
-    ]
-    columns = ["model and part", "metric", "value", "95% CI", "n", "protocol"]
-    return Sheet("Every score, by part", columns, rows, (2, 3, 4), _records(scores))
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
 
 
-def comparison_sheet(comparisons: Sequence[Comparison], scores: Sequence[Score]) -> Sheet:
-    baseline, metric = comparisons[0].baseline, comparisons[0].metric
-    own = {label(score): score for score in scores if score.metric == metric}
-    rows = []
-    if first := own.get(baseline):
-        rows.append([baseline, figure(first.value, metric), "", "", "", _protocol(first)])
-    for each in comparisons:
-        score = own.get(label(each))
-        rows.append(
-            [
-                label(each),
-                figure(score.value, metric) if score else "",
-                figure(each.difference, metric, "+"),
-                _span(each, "+"),
-                f"{each.p:.4f}",
-                _protocol(score or each),
-            ]
-        )
-    columns = ["model", metric, "difference", "95% CI", "p", "protocol"]
-    return Sheet(f"Against {baseline}", columns, rows, range(1, 5), _records(comparisons))
-
-
-def published_sheet(quoted: Sequence[Quoted], scores: Sequence[Score]) -> Sheet:
-    own = {(label(score), score.metric): score.value for score in scores}
-    rows = [
-        [
-            label(each),
-            each.metric,
-            figure(own.get((label(each), each.metric)), each.metric),
-            f"{100 * each.value:.2f}" if each.metric in RATES else f"{each.value:g}",
-            each.source,
-            each.corpus + " (differs)" * each.corpus_differs,
-            _protocol(each) + " (differs)" * each.protocol_differs,
-        ]
-        for each in quoted
-    ]
-    columns = ["model", "metric", "here", "published", "source", "its corpus", "its protocol"]
-    return Sheet("Published figures", columns, rows, (2, 3), _records(quoted))
+def unit_of(heatmap: Heatmap) -> str:
+    if heatmap.scale == "rate" and "%" not in heatmap.unit and "percent" not in heatmap.unit:
+        return f"{heatmap.unit} (%)" if heatmap.unit else "percent"
+    return heatmap.unit
 
 
 def exhibit_sheet(exhibit: Table | Heatmap) -> Sheet:
     rows: Sequence[Sequence[Value]]
+    notes = [exhibit.note]
     if isinstance(exhibit, Table):
         columns, rows, factor, decimals = exhibit.columns, exhibit.rows, 1, exhibit.decimals
     else:
-        columns = [f"{exhibit.row_label} \\ {exhibit.column_label}", *exhibit.columns]
-        rows = [[name, *own] for name, own in zip(exhibit.rows, exhibit.values, strict=True)]
+        full = with_means(exhibit)
+        columns = [f"{full.row_label} \\ {full.column_label}", *full.columns]
+        rows = [[name, *own] for name, own in zip(full.rows, full.values, strict=True)]
         factor, decimals = (100, 1) if exhibit.scale == "rate" else (1, 2)
+        notes.append(f"Unit: {unit_of(exhibit)}." if unit_of(exhibit) else "")
+        notes.append("A mean counts each filled cell of its row or column once." * exhibit.means)
+    if any(value is None for row in rows for value in row):
+        notes.append("A blank cell has no value, because that case never occurred.")
 
     def shown(value: Value) -> str:
         if isinstance(value, float):
@@ -124,41 +103,5 @@ def exhibit_sheet(exhibit: Table | Heatmap) -> Sheet:
 
     numeric = [i for i in range(len(columns)) if not any(isinstance(row[i], str) for row in rows)]
     cells = [list(map(shown, row)) for row in rows]
-    return Sheet(exhibit.title, columns, cells, numeric, Unrounded(columns, rows))
-
-
-def label(row: Row) -> str:
-    return " ".join([row.model, *(f"{key}={value}" for key, value in row.slice.items())])
-
-
-def figure(value: float | None, metric: str, sign: str = "") -> str:
-    if value is None:
-        return "n/a"
-    if metric in RATES:
-        return _unsigned_zero(f"{100 * value:{sign}.1f}")
-    whole = value == round(value) and metric not in CORRELATIONS
-    decimals = 0 if whole else 1 if abs(value) >= 10 else 3
-    return _unsigned_zero(f"{value:{sign},.{decimals}f}")
-
-
-def _unsigned_zero(text: str) -> str:
-    return text if text.strip("+-0.") else text.lstrip("+-")
-
-
-def _span(row: Score | Comparison, sign: str = "") -> str:
-    if row.low is None:
-        return ""
-    return f"[{figure(row.low, row.metric, sign)}, {figure(row.high, row.metric, sign)}]"
-
-
-def _protocol(row: Score | Comparison | Quoted) -> str:
-    return row.protocol or "no relations"
-
-
-def _records(rows: Sequence[Row]) -> Unrounded:
-    parts = list(dict.fromkeys(key for row in rows for key in row.slice))
-    fields = [name for name in type(rows[0]).model_fields if name != "slice"]
-    return Unrounded(
-        [*fields, *(f"slice.{key}" for key in parts)],
-        [[*(getattr(row, name) for name in fields), *map(row.slice.get, parts)] for row in rows],
-    )
+    note = " ".join(filter(None, notes))
+    return Sheet(exhibit.title, columns, cells, numeric, Unrounded(columns, rows), note)

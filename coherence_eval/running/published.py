@@ -12,6 +12,8 @@ from coherence_eval.spec import Spec
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.models import ModelBuilder
 
+_LEEWAY = 0.01  # Copies of a corpus differ by a few empty files.
+
 
 def quote_published(
     spec: Spec, documents: Sequence[Document], scores: Sequence[Score]
@@ -29,6 +31,12 @@ def quote_published(
     found: dict[str, list[Quoted]] = {}
     for figure in spec.catalog.published:
         for name, score in _matches(spec, figure, scores, figure.corpus in own_corpora):
+            task = spec.tasks[score.task]
+            other_data = (
+                list(_differences(figure, task, documents, score))
+                if figure.corpus in own_corpora
+                else [f"This run's corpus is not {figure.corpus}."]
+            )
             quoted = Quoted(
                 task=score.task,
                 model=name,
@@ -38,13 +46,38 @@ def quote_published(
                 source=figure.source,
                 corpus=figure.corpus,
                 protocol=figure.protocol,
-                corpus_differs=figure.corpus not in own_corpora or bool(spec.corpus.options.window),
+                corpus_differs=bool(other_data),
                 protocol_differs=bool(figure.model) and figure.protocol != score.protocol,
+                differences=[*other_data, *filter(None, [figure.caveat])],
             )
             found.setdefault(repr((score.task, name, score.metric, score.slice)), []).append(quoted)
     for each in found.values():
         same = [quoted for quoted in each if quoted.corpus in own_corpora]
         yield from same or (quoted for quoted in each if quoted.corpus == each[0].corpus)
+
+
+def _differences(
+    figure: Published, task: Task, documents: Sequence[Document], score: Score
+) -> Iterator[str]:
+    """Yield the ways in which a run on the paper's corpus was not the paper's test."""
+    sources = len({document.source for document in documents})
+    if any(document.id != document.source for document in documents):
+        yield "This run cut the texts into windows."
+    if task.train_corpus:
+        yield "This run trained on another corpus."
+    if not (setup := figure.setup):
+        return
+    if sources < setup.sources:
+        yield f"This run had only a part of {figure.corpus}: {sources:,} texts."
+    permutations = getattr(task, "permutations", setup.permutations)
+    tested = setup.tested.get(figure.task, score.n)
+    if setup.permutations not in (None, permutations):
+        theirs = "the corpus's own" if setup.permutations == "given" else setup.permutations
+        yield f"This run had other shuffles; the paper used {theirs} for each text."
+    elif abs(score.n - tested) > _LEEWAY * tested:
+        yield f"This run tested on other items: n is {score.n:,}, and the paper's is {tested:,}."
+    elif "test" not in getattr(task, "test_on", ["test"]):
+        yield "This run did not test on the test split."
 
 
 def _matches(

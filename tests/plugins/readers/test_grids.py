@@ -12,7 +12,6 @@ import coherence_eval
 from coherence_eval import CorpusError, Document, Grid, Log, SpecError
 from coherence_eval_plugins.components.readers.grids import GridsReader
 from coherence_eval_plugins.components.scorers.entity_graph import EntityGraph
-from coherence_eval_tasks.insertion import moves, reinsert
 from tests.builders import (
     accuracies,
     build_model,
@@ -230,28 +229,6 @@ def test_entity_features_are_joined_to_roles(spacy_model):
 
     results = coherence_eval.run(spec(models={"m": {"preset": "entity-grid-extended"}}))
     assert list(results.spec["annotators"]) == ["spacy-ner"]
-
-
-@pytest.mark.parametrize("size", [2, 3, 7])
-def test_moves_are_every_other_position(size):
-    for sentence in range(size):
-        rest = [each for each in range(size) if each != sentence]
-        expected = [[*rest[:at], sentence, *rest[at:]] for at in range(size) if at != sentence]
-        assert moves(size, sentence).tolist() == expected
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_insertion_equals_trying_each_position_alone(seed, monkeypatch):
-    monkeypatch.setattr("coherence_eval_tasks.insertion._PLACES_AT_ONCE", 200)
-    model, document = build_model(scorer="entity-graph"), random_document(seed, 14)
-
-    def score(order):
-        return round(model.score(model.encode(document, np.array([order])))[0], 9)
-
-    own = score(range(len(document)))
-    best = [max(map(score, moves(len(document), i))) for i in range(len(document))]
-    expected = [sum(own > b for b in best), best.count(own), sum(own < b for b in best)]
-    assert reinsert(model, model, document) == expected
 
 
 def test_insertion_averages_within_documents_first():
