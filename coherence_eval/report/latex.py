@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from coherence_eval.base.printable import printable
 from coherence_eval.report.sheets import Sheet
@@ -33,18 +34,24 @@ _SPELLINGS = {character: "\\" + character for character in "&%$#_{}"} | {
     "‖": r"$\|$",
 }
 _MINUS = re.compile(r"(?<![^\s\[(])-(?=\.?\d)")
-# What pdfLaTeX can set in its usual fonts: ASCII, most accented Latin letters, dashes and quotes.
-_PLAIN = re.compile(r"(?![ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[ -~À-ž\u2013\u2014\u2018\u2019\u201c\u201d…]")
+# pdfLaTeX's usual fonts have only ASCII, most accented Latin letters, dashes and quotes.
+_UNUSUAL = re.compile(r"[ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]|[^ -~À-ž\u2013\u2014\u2018\u2019\u201c\u201d…]")
 
 
 def as_latex(sheet: Sheet, name: str = "") -> str:
     """Write the sheet with its caption. One that is too long or too wide becomes several tables."""
     caption = f"{sheet.title}. {sheet.note} {sheet.stars_note}".strip()
     starts = range(0, max(1, len(sheet.rows)), _ROWS_ON_A_PAGE)
-    parts = [(start, part) for part in sheet.parts(_WIDEST) for start in starts]
+    # The code that stands in for a character is eight long.
+    spelled = [
+        [_UNUSUAL.sub("x" * 8, cell.replace("≤", "<")) for cell in row]
+        for row in [sheet.columns, *sheet.rows]
+    ]
+    measured = replace(sheet, columns=spelled[0], rows=spelled[1:])
+    parts = [(start, part) for part in measured.parts(_WIDEST) for start in starts]
     tables = []
     for number, (start, columns) in enumerate(parts):
-        width = sum(sheet.widths[column] + 2 for column in columns)
+        width = sum(measured.widths[column] + 2 for column in columns)
         size = next((size for size, fits in _SIZES.items() if width <= fits), r"\scriptsize")
         lines = [
             r"\begin{table}[htbp]",
@@ -105,7 +112,7 @@ def _text(text: str) -> str:
 
 
 def _character(character: str) -> str:
-    if character in _SPELLINGS or _PLAIN.match(character):
+    if character in _SPELLINGS or not _UNUSUAL.match(character):
         return _SPELLINGS.get(character, character)
     # pdfLaTeX would stop at it, and shows its code instead. XeLaTeX and LuaLaTeX set it.
     return rf"{{\ifdefined\Umathchar {character}\else(U+{ord(character):04X})\fi}}"

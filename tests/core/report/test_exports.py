@@ -71,7 +71,7 @@ def test_text_stays_text_in_exports():
 
 def test_latex_takes_any_character_and_any_size():
     characters = "".join(map(chr, [*range(1, 0x250), *range(0x2010, 0x2027), 0x1F600]))
-    rows = [[characters[start : start + 6], *range(40)] for start in range(0, len(characters), 6)]
+    rows = [[characters[start : start + 5], *range(40)] for start in range(0, len(characters), 5)]
     columns = ["letters", *(f"c{number}" for number in range(40))]
     table = Table(task="t", title="50% of #1", columns=columns, rows=[*rows, ["last", *range(40)]])
     text, log = compiled(as_latex(exhibit_sheet(table)))
