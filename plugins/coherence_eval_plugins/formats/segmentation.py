@@ -1,130 +1,83 @@
-"""Splitting a raw text into sentences and words. It needs spaCy, but none of its models."""
+"""Splitting text into sentences and words. It needs none of spaCy's models."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate, chain, pairwise
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from coherence_eval import Sentence, check_sentence_count
+from coherence_eval_plugins.engines.splitting.splitter import Splitter, shipped_splitter
+from coherence_eval_plugins.engines.splitting.words import language_rules
 from coherence_eval_plugins.formats.alignment import Alignment
 from coherence_eval_plugins.support.spelling import plain
 
-if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
+# The time to find words grows with the square of a run of characters, so a long one is one word.
+LONGEST_RUN = 200
 
-_FINAL = re.compile(r"[.!?…。！？]+")  # noqa: RUF001
-_CLOSING = frozenset(")]}»") | {"''"}
-_CANNOT_START = frozenset(",;:")
-# spaCy keeps the full stop of most abbreviations in their token, but not of these.
-_ABBREVIATIONS = frozenset(
-    "al approx assn ave blvd capt cf cmdr col cpl dept eq est etc fig figs ft hon lt maj pp pres "
-    "pvt sec sgt sr supt univ vol".split()
-)
-_BEFORE_A_NUMBER = frozenset({"no", "nos", "art", "ca", "ch", "op", "p"})
-# After "U.S." or "p.m.", only a word such as these shows that the sentence has ended too.
-_OPENERS = frozenset(
-    "A An And But He However I If In It She That The There These They This We What When".split()
-)
-_SPEECH_VERBS = frozenset(
-    "asked asks cried exclaimed replied said says shouted whispered wondered yelled".split()
-)
-# The tokenizer's time grows with the square of a run of characters, so a long one is one word.
-_LONGEST_RUN = 200
-_RUN = re.compile(rf"(?<!\S)\S{{{_LONGEST_RUN + 1},}}")
-_TITLE = re.compile(r"(?:Mrs?|Ms|Messrs|Dr|Prof|St|Mt|Gen|Gov|Rep|Rev|Sen|vs?|e\.g|i\.e|[A-Z])\.")
-
-
-class _Word(NamedTuple):
-    text: str
-    start: int
-    end: int
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 
 
 def segment(
     text: str, language: str | None, place: str, *, split_lines: bool = True
 ) -> tuple[tuple[Sentence, ...], Alignment]:
     """Return the sentences, and where their words lie. A line end always ends a sentence."""
-    tokenizer = _tokenizer(re.split("[-_]", language or "en")[0].lower())
-    lines = list(re.finditer(r"\S.*", _RUN.sub(_as_one_word, plain(text))))
+    lines = re.findall(r"\S.*", text)
     check_sentence_count(len(lines), place)
     sentences: list[Sentence] = []
-    starts: list[int] = []
-    ends: list[int] = []
     for line in lines:
-        words = [
-            _Word(token.text, line.start() + token.idx, line.start() + token.idx + len(token))
-            for token in tokenizer(line[0])
-            if not token.is_space
-        ]
-        starts += [word.start for word in words]
-        ends += [word.end for word in words]
-        for own in _split(words) if split_lines else [words]:
-            spaces = tuple(not text[word.end : word.end + 1].strip() for word in own)
-            written = tuple(intern(text[word.start : word.end]) for word in own)
-            sentences.append(Sentence(written, spaces=spaces))
+        for sentence in (
+            sentences_in(line, language) if split_lines else [as_sentence(line, language)]
+        ):
+            sentences.append(sentence)
             check_sentence_count(len(sentences), place)
-    return tuple(sentences), Alignment(sentences, starts, ends)
+    firsts, lasts = word_places(sentences, text)
+    return tuple(sentences), Alignment(sentences, firsts.tolist(), (lasts + 1).tolist())
 
 
-def _as_one_word(run: re.Match[str]) -> str:
-    """Return a stand-in of the same length, which keeps a final stop."""
-    if not run[0].isascii() and _FINAL.search(run[0]):
-        return run[0]  # A script without spaces.
-    return "x" * (len(run[0]) - 1) + run[0][-1]
+def sentences_in(paragraph: str, language: str | None) -> Iterator[Sentence]:
+    text = " ".join(paragraph.split())
+    for start, end in _splitter(language_code(language)).split(plain(text)):
+        yield as_sentence(text[start:end], language)
+
+
+def as_sentence(text: str, language: str | None) -> Sentence:
+    code = language_code(language)
+    runs = [_words(run, code) for run in text.split()]
+    words = tuple(chain.from_iterable([words for words, _ in runs]))
+    return Sentence(words, spaces=tuple(chain.from_iterable([spaces for _, spaces in runs])))
+
+
+def word_places(
+    sentences: Sequence[Sentence], text: str
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return the places of each word's first and last character in the text that it is from."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    filled = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
+    words = chain.from_iterable(each.words for each in sentences)
+    lengths = np.fromiter(map(len, words), np.intp)
+    ends = lengths.cumsum()
+    return filled[ends - lengths], filled[ends - 1]
 
 
 @cache
-def _tokenizer(language: str) -> "Tokenizer":
-    import spacy
-
-    try:
-        return spacy.blank(language).tokenizer
-    except ImportError:  # spaCy has no rules for the language, or they need another package.
-        return spacy.blank("xx").tokenizer
+def language_code(language: str | None) -> str:
+    return re.split("[-_]", language or "en")[0].lower()
 
 
-def _split(words: Sequence[_Word]) -> Iterator[Sequence[_Word]]:
-    first = 0
-    in_quote = False
-    stop: int | None = None  # The word that may end the sentence, once its closing marks are in.
-    for index, word in enumerate(words):
-        if stop is not None:
-            attached = word.start == words[index - 1].end
-            before_space = index + 1 == len(words) or words[index + 1].start > word.end
-            ends_quote = word.text in "\"'" and (attached or (in_quote and before_space))
-            if not (word.text in _CLOSING or ends_quote or _FINAL.fullmatch(word.text)):
-                numbers_an_item = index - first == 2 and words[first].text.isdigit()
-                if not numbers_an_item and _ends_sentence(words, first, stop, index):
-                    yield words[first:index]
-                    first = index
-                stop = None
-        if word.text == '"':
-            in_quote = not in_quote
-        if stop is None and (word.text.endswith(".") or _FINAL.fullmatch(word.text)):
-            stop = index
-    yield words[first:]
+@cache
+def _splitter(code: str) -> Splitter:
+    return shipped_splitter().knowing(language_rules(code).abbreviations)
 
 
-def _ends_sentence(words: Sequence[_Word], first: int, stop: int, following: int) -> bool:
-    mark, word = words[stop].text, words[following].text
-    after_quote = words[following - 1].text in "\"'"
-    if word in _CANNOT_START:
-        return False
-    if word[0].islower():
-        # System output is often in lower case, or has its full stops set apart.
-        opener = next((each.text for each in words[first:stop] if each.text[0].isalpha()), "")
-        apart = mark == "." and words[stop - 1].end < words[stop].start
-        single = mark == "." or (mark in "?!" and not after_quote)
-        if not (single and (apart or opener.islower())) or words[stop - 1].text == ".":
-            return False
-    speaker = (each.text for each in words[following + 1 : following + 3])
-    if after_quote and mark in "?!" and not _SPEECH_VERBS.isdisjoint(speaker):
-        return False
-    if not _FINAL.fullmatch(mark):
-        return word in _OPENERS and not _TITLE.fullmatch(mark)
-    if mark == "." and stop and words[stop - 1].end == words[stop].start:
-        before = words[stop - 1].text.lower()
-        if before in _ABBREVIATIONS or (before in _BEFORE_A_NUMBER and word[0].isdigit()):
-            return word in _OPENERS
-    return True
+@lru_cache(maxsize=100_000)
+def _words(run: str, code: str) -> tuple[tuple[str, ...], tuple[bool, ...]]:
+    """Return the words of a run of characters, and whether a space follows each."""
+    stand_in = plain(run) if len(run) <= LONGEST_RUN else "xxx" + plain(run[-1])
+    first, *rest = language_rules(code).lengths(stand_in)
+    bounds = accumulate([0, first + len(run) - len(stand_in), *rest])
+    words = tuple(intern(run[start:end]) for start, end in pairwise(bounds))
+    return words, (False,) * len(rest) + (True,)

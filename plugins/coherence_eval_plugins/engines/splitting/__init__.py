@@ -1,0 +1,1 @@
+"""A small trained model that says where sentences end."""
