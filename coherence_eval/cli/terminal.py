@@ -1,18 +1,45 @@
 """Printing. Ids and words come from users' files, so nothing printed is read as markup."""
 
+import errno
+import io
 import logging
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import click
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from coherence_eval.base.errors import ResultsError
 from coherence_eval.base.log import Skipped
 from coherence_eval.base.printable import printable
 
 _PIPED_WIDTH = 160
 _MOST_NAMED = 8
+
+
+@contextmanager
+def guarded_output() -> Iterator[None]:
+    """Spell out what the output's encoding lacks, and name a full disk without a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        with suppress(OSError):  # Python flushes once more as it ends, and would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise ResultsError(f"cannot write the output: {error.strerror}") from error
+
+
+def tell(text: str) -> None:
+    """Print to standard error."""
+    click.echo(printable(text), err=True)
 
 
 def console() -> Console:

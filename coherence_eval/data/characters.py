@@ -1,12 +1,11 @@
 """Placing words by their characters, which no spacing and no tokenisation changes."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from coherence_eval.data.documents import Document, Sentence, Span
+from coherence_eval.data.documents import Sentence
 
 
 def word_offsets(sentences: Sequence[Sentence], raw: str) -> list[list[tuple[int, int]]]:
@@ -24,25 +23,6 @@ def word_offsets(sentences: Sequence[Sentence], raw: str) -> list[list[tuple[int
         offsets.append([(place(done + start), place(done + end - 1) + 1) for start, end in pairs])
         done += bounds[-1]
     return offsets
-
-
-def with_words(document: Document, sentences: Sequence[Sentence]) -> Document:
-    """Return the document's relations over the same sentences, cut into other words."""
-    old, new = (list(map(_bounds, each)) for each in (document.sentences, sentences))
-
-    def moved(spans: Iterable[Span]) -> tuple[Span, ...]:
-        return tuple(
-            Span(row, bisect_right(new[row], old[row][a]) - 1, bisect_left(new[row], old[row][b]))
-            for row, a, b in spans
-        )
-
-    relations = tuple(
-        replace(
-            each, arg1=moved(each.arg1), arg2=moved(each.arg2), connective=moved(each.connective)
-        )
-        for each in document.relations or ()
-    )
-    return replace(document, sentences=tuple(sentences), relations=relations, chains=None)
 
 
 def _bounds(sentence: Sentence) -> list[int]:

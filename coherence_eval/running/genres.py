@@ -1,22 +1,25 @@
 """Genres from users' tables of document ids."""
 
-import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
 from coherence_eval.base.errors import CorpusError
 from coherence_eval.base.log import Log
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document
+from coherence_eval.running.text_readers import open_reader
 
 _ID_HEADINGS = ("id", "document", "doc", "docid", "documentid", "file", "filename", "name")
 
 
-def assign_genres(documents: Sequence[Document], paths: Sequence[Path], log: Log) -> list[Document]:
+def assign_genres(
+    documents: Sequence[Document], paths: Sequence[Path], log: Log, catalog: Catalog | None = None
+) -> list[Document]:
     """Give documents the tables' genres, and leave out those on which the tables disagree."""
-    tables = [_read_table(path) for path in paths]
+    tables = [_read_table(path, catalog or Catalog.installed(), log) for path in paths]
     keys = [(_id_key(document.id), _id_key(document.source)) for document in documents]
     known = {key for both in keys for key in both}
     for path, table in zip(paths, tables, strict=True):
@@ -26,7 +29,9 @@ def assign_genres(documents: Sequence[Document], paths: Sequence[Path], log: Log
                 "column of ids and then one of genres, or a header with `id` and `genre`"
             )
         for key in (key for key in table if key not in known):
-            log.skip("genre row", "no document has its id", f"{path.name}:{table[key][1]}")
+            log.skip(
+                "genre row", "no document has its id", f"{path.name}:{table[key][1].split()[-1]}"
+            )
     spellings: dict[str, str] = {}
     kept = []
     for document, (own, source) in zip(documents, keys, strict=True):
@@ -53,47 +58,28 @@ def _id_key(name: str) -> str:
     return number[1] if number else name.casefold()
 
 
-def _read_table(path: Path) -> dict[str, tuple[str, int]]:
-    """Return the genre and the line of each id."""
-    rows = list(_rows(path))
-    id_at, genre_at = 0, 1
-    for index, (_, row) in enumerate(rows):
-        headings = [re.sub(r"[\W_]", "", cell).lower() for cell in row]
-        if "genre" in headings and sum(map(bool, headings)) > 1:
-            genre_at = headings.index("genre")
-            named = [headings.index(name) for name in _ID_HEADINGS if name in headings]
-            others = [i for i, heading in enumerate(headings) if heading and i != genre_at]
-            id_at, rows = (named or others)[0], rows[index + 1 :]
-            break
-    table: dict[str, tuple[str, int]] = {}
-    for line, row in rows:
-        name, genre = (row[at] if at < len(row) else "" for at in (id_at, genre_at))
+def _read_table(path: Path, catalog: Catalog, log: Log) -> dict[str, tuple[str, str]]:
+    """Return the genre of each id, and where it stands."""
+    table: dict[str, tuple[str, str]] = {}
+    for place, cells in open_reader(catalog, str(path), table=True, text_field="genre").rows(log):
+        row = {
+            re.sub(r"[\W_]", "", heading).lower(): ""
+            if cell is None
+            else " ".join(str(cell).split())
+            for heading, cell in cells.items()
+            if heading.strip()
+        }
+        if next(iter(row.values()), "").startswith("#"):
+            continue
+        genre_at = "genre" if "genre" in row else "2"
+        headings = (each for each in (*_ID_HEADINGS, *row) if each in row and each != genre_at)
+        name, genre = row.get(next(headings, "")), row.get(genre_at)
         if not (name and genre):
-            raise CorpusError(f"{path}, line {line}: expected an id and a genre, found {row}")
-        earlier, earlier_line = table.setdefault(_id_key(name), (genre, line))
+            found = list(row.values())
+            raise CorpusError(f"{path}, {place}: expected an id and a genre, found {found}")
+        earlier, earlier_place = table.setdefault(_id_key(name), (genre, place))
         if _genre_key(earlier) != _genre_key(genre):
             raise CorpusError(
-                f"{path}, line {line}: {name} is {genre} here, but {earlier} on line {earlier_line}"
+                f"{path}, {place}: {name} is {genre} here, but {earlier} on {earlier_place}"
             )
     return table
-
-
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        raise CorpusError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise CorpusError(f"{path} is not UTF-8; save it as CSV in UTF-8") from error
-    filled = [line for line in lines if line.strip()]
-    delimiter = max("\t;,", key=lambda each: sum(each in line for line in filled))
-    spaced = 2 * sum(delimiter in line for line in filled) <= len(filled)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            cells = lines[reader.line_num - 1].split(maxsplit=1) if spaced else cells
-            row = [" ".join(cell.split()) for cell in cells]
-            if any(row) and not row[0].startswith("#"):
-                yield reader.line_num, row
-    except csv.Error as error:
-        raise CorpusError(f"{path}, line {reader.line_num}: {error}") from error

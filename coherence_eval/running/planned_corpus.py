@@ -37,7 +37,7 @@ class PlannedCorpus:
         documents = read_corpus(spec.corpus.reader, spec.corpus.options.ignore, log)
         require_documents(documents, spec.corpus.reader, log)
         if spec.corpus.options.genres:
-            documents = assign_genres(documents, spec.corpus.options.genres, log)
+            documents = assign_genres(documents, spec.corpus.options.genres, log, spec.catalog)
             require_documents(documents, spec.corpus.reader, log)
         layers = {document.layers for document in documents}
         plan = spec.plan_layers(frozenset().union(*layers), frozenset.intersection(*layers))

@@ -1,142 +1,128 @@
-"""Scoring a user's own texts, from strings or from files, a few at a time."""
+"""Scoring texts from Python."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal, overload
 
-from coherence_eval.base.errors import CorpusError
 from coherence_eval.base.log import Log
 from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document
-from coherence_eval.data.text_score import TextScore
-from coherence_eval.interfaces.sources import Reader
+from coherence_eval.data.text_score import TextScore, TextScores
+from coherence_eval.interfaces.texts import Reading
+from coherence_eval.running.strings import Sentences, Strings, is_a_doc, is_sentences
 from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.trained import TrainedModel
-from coherence_eval.spec.checker import Checker
 from coherence_eval.work.workers import Workers
 
-Sentences = Literal["prose", "lines"]
 ModelSource = str | os.PathLike[str] | TrainedModel
-
-_TABLES = (".csv", ".jsonl", ".ndjson", ".tsv")
 
 
 @overload
 def score(
-    text: str, *, model: ModelSource = ..., explain: bool = ..., sentences: Sentences = ...
+    text: str | Document,
+    *,
+    model: ModelSource = ...,
+    explain: bool = ...,
+    sentences: Literal["prose", "lines"] = ...,
 ) -> TextScore: ...
 
 
 @overload
 def score(
-    text: list[str] | tuple[str, ...] | Iterator[str],
+    text: Sequence[str],
     *,
     model: ModelSource = ...,
     explain: bool = ...,
-    sentences: Sentences = ...,
-) -> list[TextScore]: ...
+    sentences: Literal["given"],
+) -> TextScore: ...
+
+
+@overload
+def score(
+    text: list[Any] | tuple[Any, ...] | Iterator[Any],
+    *,
+    model: ModelSource = ...,
+    explain: bool = ...,
+    sentences: Literal["prose", "lines"] = ...,
+) -> TextScores: ...
+
+
+@overload
+def score(
+    text: Any, *, model: ModelSource = ..., explain: bool = ..., sentences: Sentences = ...
+) -> Any: ...
 
 
 def score(
-    text: str | Iterable[str],
+    text: Any,
     *,
     model: ModelSource = "default",
     explain: bool = False,
     sentences: Sentences = "prose",
-) -> TextScore | list[TextScore]:
-    """Score a text, or each of several. Their ids are their numbers, from 1.
+) -> TextScore | TextScores:
+    """Score a text, or each of several. A text is a string, a `Document` or a spaCy `Doc`.
+
+    Several come as a list, an iterator or a pandas Series. Their ids are their numbers from 1, or
+    the labels of the Series. One that is missing, too short or past a limit gets the score None
+    and a reason. A single text that is past a limit raises `CorpusError`.
 
     `model` is what `load_model` takes or returns. `explain` adds the `links` between neighbouring
-    sentences. With `sentences="lines"`, each line is one sentence. A text of under two sentences
-    gets the score None and a reason.
+    sentences. With `sentences="lines"` each line is one sentence, and with `"given"` a text is a
+    list of its sentences.
     """
+    _check(text, sentences)
+    is_single = isinstance(text, str | Document) or is_a_doc(text)
+    labels = text.index if _is_a_series(text) else None
+    if sentences == "given" and not is_single:
+        text = list(text)
+        is_single = is_sentences(text)
     trained = model if isinstance(model, TrainedModel) else load_model(model)
-    log, texts = Log(), [text] if isinstance(text, str) else text
-    documents = (
-        as_document(str(number), each, sentences, log) for number, each in enumerate(texts, 1)
-    )
-    scores = list(score_each(trained, documents, explain, log, Workers()))
-    return scores[0] if isinstance(text, str) else scores
+    log, strings = Log(), _strings(sentences)
+
+    def scores(readings: Iterable[Reading]) -> list[TextScore]:
+        return list(
+            score_each(trained, readings, explain, log, Workers(), _catalog(), lasting=True)
+        )
+
+    if is_single:
+        return scores([strings.reading("1", text, log).or_raise()])[0]
+    named = enumerate(text, 1) if labels is None else zip(labels, text, strict=True)
+    readings = (strings.reading(str(name), _or_none(each), log) for name, each in named)
+    return TextScores(scores(readings), labels)
 
 
-def as_document(name: str, text: str, sentences: Sentences, log: Log) -> Document:
-    if not isinstance(text, str):
-        raise TypeError(f"text {name} is {type(text).__name__}, not a string")
-    document: Document = _string_reader(sentences).document(name, text, log)
-    return document
+def as_document(name: str, text: Any, sentences: Sentences, log: Log) -> Document:
+    return _strings(sentences).reading(name, text, log).or_raise().document
+
+
+def _check(text: object, sentences: str) -> None:
+    if isinstance(text, Mapping) or hasattr(text, "columns") or hasattr(text, "column_names"):
+        raise TypeError(
+            f"a {type(text).__name__} is not a text; give its column of texts, as in "
+            'score(data["text"]), or the values of a dict of texts, as in score(data.values())'
+        )
+    if isinstance(text, bytes | os.PathLike) or not isinstance(text, Iterable | Document):
+        raise TypeError(
+            f"score takes a text or several, and no {type(text).__name__}; read it first"
+        )
+    if sentences == "given" and isinstance(text, str):
+        raise TypeError('with sentences="given", a text is a list of its sentences')
+
+
+def _is_a_series(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("pandas"), "Series", ()))
+
+
+def _or_none(text: object) -> object:
+    return None if type(text).__name__ in ("NAType", "NaTType") else text
+
+
+_catalog = cache(Catalog.installed)
 
 
 @cache
-def _string_reader(sentences: Sentences) -> Any:
-    return _reader(Catalog.installed(), name="text", path="-", sentences=sentences)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Files:
-    """Files, folders and `-`. Tables are told by their suffix, or by a field being named."""
-
-    paths: tuple[str, ...]
-    text_field: str | None
-    id_field: str | None
-    sentences: Sentences
-    encoding: str
-
-    def read(self, log: Log) -> Iterator[Document]:
-        """Check every path at once, and then read them one text at a time."""
-        catalog = Catalog.installed()
-        readers = [self._reader(catalog, path) for path in self.paths]
-        return (
-            replace(document, id=self._id(path, reader, document))
-            for path, reader in zip(self.paths, readers, strict=True)
-            for document in _not_none(reader.read(log), path)
-        )
-
-    def include(self, file: Path) -> bool:
-        """Say whether it is named, or is of a kind that would be read from a named folder."""
-        own, suffix = file.resolve(), file.suffix.lower()
-        named = [Path(each).resolve() for each in self.paths]
-        is_read = suffix in _TABLES if self._fields else suffix not in (*_TABLES, ".html")
-        return own in named or (is_read and any(map(own.is_relative_to, named)))
-
-    @property
-    def _fields(self) -> dict[str, str]:
-        fields = {"text_field": self.text_field, "id_field": self.id_field}
-        return {key: value for key, value in fields.items() if value is not None}
-
-    def _reader(self, catalog: Catalog, path: str) -> Reader:
-        options = {"path": path, "sentences": self.sentences, "encoding": self.encoding}
-        suffix = Path(path).suffix.lower()
-        if suffix in _TABLES or (self._fields and suffix != ".txt"):
-            return _reader(catalog, name="table", **options, **self._fields)
-        return _reader(catalog, name="text", **options)
-
-    def _id(self, path: str, reader: Reader, document: Document) -> str:
-        """A text's id says which file it is from, where there are several."""
-        several = len(self.paths) > 1
-        if Path(path).is_dir():
-            return (
-                Path(path, document.id).as_posix() if several and not self.id_field else document.id
-            )
-        if reader.name == "table":
-            return f"{path}:{document.id}" if several and not self.id_field else document.id
-        return document.id if path == "-" else path
-
-
-def _not_none(documents: Iterable[Document], path: str) -> Iterator[Document]:
-    document = None
-    for document in documents:
-        yield document
-    if document is None:
-        raise CorpusError(f"{path} holds no text; for a folder of tables, give --text-field")
-
-
-def _reader(catalog: Catalog, **table: object) -> Reader:
-    checker = Checker(catalog, Path())
-    reader = checker.component(Reader, table, "")
-    if reader is None:
-        raise CorpusError("; ".join(map(str, checker.faults)))
-    return reader
+def _strings(sentences: Sentences) -> Strings:
+    return Strings(_catalog(), sentences)

@@ -15,6 +15,12 @@ MASKED = "the text is masked with underscores"
 _SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ("dev", "development", "val", "valid", "validation"), "dev"
 )
+# What operating systems and editors leave in a folder.
+_HIDDEN = re.compile(
+    r"\..*|~\$.*|.*~|#.*#|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|__macosx|__pycache__"
+    r"|\$recycle\.bin|system volume information|.*:zone\.identifier",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class FileReader(Reader):
@@ -23,13 +29,19 @@ class FileReader(Reader):
 
 
 def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
-    """Return the files at any depth whose lower-cased names match, without hidden ones."""
+    """Return the files at any depth whose lower-cased names match, but no hidden or system file."""
     found = []
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        names = [name for name in names if not name.startswith(".")]
+        folders[:] = [name for name in folders if not _HIDDEN.fullmatch(name)]
+        names = [name for name in names if not _HIDDEN.fullmatch(name)]
         found += [Path(parent, name) for name in names if fnmatchcase(name.lower(), pattern)]
     return sorted(found)
+
+
+def name_of(name: Path | str) -> str:
+    """Return a path or a cell as an id, with what did not decode spelt out."""
+    text = name.as_posix() if isinstance(name, Path) else name
+    return text.encode(errors="backslashreplace").decode()
 
 
 def split_in_name(*names: str) -> str | None:

@@ -1,11 +1,6 @@
 """Reading text files, with errors that name the file and the line."""
 
-import io
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
 from coherence_eval import CorpusError
 
@@ -24,26 +19,11 @@ def read_text(path: Path, encoding: str) -> str:
         line = 1
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
-        raise fault(path, line, f"the bytes are not {encoding}; {_MEND}") from error
+        raise fault(path, line, not_decoded(encoding)) from error
 
 
-@contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Open a file, or standard input for `-`, to read it in parts."""
-    try:
-        if path == _STDIN:
-            stream = io.TextIOWrapper(sys.stdin.buffer, encoding)
-            try:
-                yield stream
-            finally:
-                stream.detach()
-        else:
-            with path.open(encoding=encoding) as file:
-                yield file
-    except OSError as error:
-        raise CorpusError(f"cannot read {shown_name(path)}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise CorpusError(f"{shown_name(path)}: the bytes are not {encoding}; {_MEND}") from error
+def not_decoded(encoding: str) -> str:
+    return f"the bytes are not {encoding}; {_MEND}"
 
 
 def shown_name(path: Path) -> str:

@@ -2,12 +2,12 @@ from dataclasses import replace
 from math import log as ln
 
 import pytest
-from coherence_eval_tasks.bench import Pairs
 
 import coherence_eval
 from coherence_eval import CorpusError, Log
 from coherence_eval.running.genres import assign_genres
 from coherence_eval_tasks.genre_transfer import GenreTransfer, kl_divergences
+from coherence_eval_tasks.support.shuffles import Pairs
 from tests.builders import SAMPLE, nouns, task_spec, write
 
 DOCUMENTS = [nouns("a", id=name) for name in ("wsj_0012", "wsj_0340", "wsj_2100")]
@@ -32,7 +32,7 @@ def test_tables_as_people_save_them(table):
     found, log = genres(table)
     assert found == {"wsj_0012": "news", "wsj_0340": "wit and verse", "wsj_2100": None}
     assert "wsj_2100" in log.warnings[0]
-    assert not log.skipped
+    assert {each.reason for each in log.skipped} <= {"above the header"}
 
 
 def test_documents_on_which_two_tables_disagree_are_left_out():

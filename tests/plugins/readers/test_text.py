@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from coherence_eval import CorpusError, Document
-from coherence_eval.data.characters import word_offsets
+from coherence_eval import CorpusError, Document, places
 from coherence_eval_plugins.components.readers.barzilay_lapata import BarzilayLapataReader
 from coherence_eval_plugins.components.readers.table import TableReader
 from coherence_eval_plugins.components.readers.text import TextReader
@@ -63,14 +62,14 @@ def test_limits(content, words):
 
 
 def test_a_folder_gives_ids_and_splits_and_counts_what_is_no_text():
-    for name in ("train/a.txt", "test/b.txt", "test/c.pdf"):
+    for name in ("train/a.txt", "test/b.txt", "test/c.png"):
         write(f"texts/{name}", PROSE)
     documents, skipped = read(TextReader(path="texts"))
     assert [(each.id, each.split) for each in documents] == [
         ("test/b.txt", "test"),
         ("train/a.txt", "train"),
     ]
-    assert skipped == {("file", "not plain text"): 1}
+    assert skipped == {("file", "it is an image; run OCR on it first"): 1}
 
 
 @pytest.mark.parametrize(
@@ -131,11 +130,10 @@ def test_a_text_that_lists_the_columns_name_is_no_header(content):
 
 
 def test_a_scene_break_is_no_sentence_and_moves_no_word():
-    text = "It rained.\n\n* * *\n\nWe left."
+    text = "It rained.\n\n~ * ~\n\nWe left."
     (document,), skipped = read(TextReader(path=write("a.txt", text)))
     assert skipped == {("paragraph", "it has no letter or digit"): 1}
-    offsets = word_offsets(document.sentences, document.raw)
-    assert [text[own[0][0] : own[-1][1]] for own in offsets] == ["It rained.", "We left."]
+    assert [text[each.start : each.end] for each in places(document)] == ["It rained.", "We left."]
 
 
 def test_given_shuffles_become_orders_where_they_can():

@@ -51,7 +51,7 @@ class Neighbours(NamedTuple):
         return "NoRel", 1 - self.follows
 
 
-class Reading:
+class Analysis:
     """What the parser makes of one sentence. `links` holds those from the sentences before it."""
 
     def __init__(self, sentence: Sentence, weights: Weights) -> None:
@@ -69,7 +69,7 @@ class Parser:
     def __init__(self, weights: Weights, model: str) -> None:
         self.weights, self._model = weights, model
         # A reading lasts as long as its sentence: through all orders and models, and no longer.
-        self._readings: WeakKeyDictionary[Sentence, Reading] = WeakKeyDictionary()
+        self._readings: WeakKeyDictionary[Sentence, Analysis] = WeakKeyDictionary()
 
     def parse(
         self, documents: Sequence[Document], fill_gaps: bool
@@ -82,16 +82,16 @@ class Parser:
         (own,) = self._read([document])
         return [self._link(first, second).follows for first, second in pairwise(own)]
 
-    def _read(self, documents: Sequence[Document]) -> Iterator[list[Reading]]:
+    def _read(self, documents: Sequence[Document]) -> Iterator[list[Analysis]]:
         sentences = {id(each): each for document in documents for each in document.sentences}
         known = {each: self._readings.get(each) for each in sentences.values()}
         new = [each for each, reading in known.items() if reading is None]
         for sentence, analysed in zip(new, analyse(new, self._model), strict=True):
-            known[sentence] = self._readings[sentence] = Reading(analysed, self.weights)
+            known[sentence] = self._readings[sentence] = Analysis(analysed, self.weights)
         readings = {key: reading for key, each in sentences.items() if (reading := known[each])}
         return ([readings[id(each)] for each in document.sentences] for document in documents)
 
-    def _link(self, first: Reading, second: Reading) -> Neighbours:
+    def _link(self, first: Analysis, second: Analysis) -> Neighbours:
         if first.serial not in second.links:
             link, senses = self.weights.link, self.weights.link_sense
             names = pair_features(first.profile, second.profile)
@@ -109,7 +109,7 @@ class Parser:
             )
         return second.links[first.serial]
 
-    def _ending(self, text: Sequence[Reading], row: int, fill_gaps: bool) -> Iterator[Relation]:
+    def _ending(self, text: Sequence[Analysis], row: int, fill_gaps: bool) -> Iterator[Relation]:
         """Yield the relations whose Arg2 lies in this row."""
         own = text[row]
         for each in own.connectives:
@@ -128,7 +128,7 @@ class Parser:
         elif fill_gaps and not related and not (pointing and row == 1):
             yield _between(text, row, *link.filler())
 
-    def _farther_back(self, text: Sequence[Reading], row: int) -> int:
+    def _farther_back(self, text: Sequence[Analysis], row: int) -> int:
         earlier = range(row - 2, max(-1, row - 1 - _FARTHEST_ARG1), -1)
         return max(earlier, key=lambda each: self._link(text[each], text[row]).follows, default=0)
 
@@ -144,7 +144,7 @@ def _explicit(connective: Connective, row: int, arg1: tuple[Span, ...]) -> Relat
     )
 
 
-def _between(text: Sequence[Reading], row: int, sense: str, confidence: float) -> Relation:
+def _between(text: Sequence[Analysis], row: int, sense: str, confidence: float) -> Relation:
     return Relation(
         type=sense if sense in OWN_TYPES else "Implicit",
         senses=(sense,),
@@ -154,7 +154,7 @@ def _between(text: Sequence[Reading], row: int, sense: str, confidence: float) -
     )
 
 
-def _whole(text: Sequence[Reading], row: int) -> tuple[Span, ...]:
+def _whole(text: Sequence[Analysis], row: int) -> tuple[Span, ...]:
     return (Span(row, 0, text[row].size),)
 
 

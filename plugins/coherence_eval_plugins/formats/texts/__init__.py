@@ -1,0 +1,1 @@
+"""From a text as people bring it, in any format, to blocks of clean prose."""
