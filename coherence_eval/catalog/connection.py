@@ -35,9 +35,9 @@ class Connection:
         for attempt in range(1, ATTEMPTS + 1):
             asked = None
             try:
-                return self._save_once(url, path)
-            except requests.HTTPError as error:
-                reply = error.response
+                reply = self._save_once(url, path)
+                if reply.ok:
+                    return
                 cause, asked = f"{reply.status_code} {reply.reason}", _retry_after(reply)
                 # GitHub also says "too many requests" as a 403 with a time to come back.
                 passing = reply.status_code in _PASSING or asked is not None
@@ -58,13 +58,14 @@ class Connection:
             "Nothing was put in place. Run the command again to go on from here."
         )
 
-    def _save_once(self, url: str, path: Path) -> None:
+    def _save_once(self, url: str, path: Path) -> requests.Response:
         with self._session.get(url, stream=True, timeout=_TIMEOUT) as reply:
-            if not reply.ok:
+            if reply.ok:
+                with path.open("wb") as file:
+                    file.writelines(reply.iter_content(1 << 16))
+            else:
                 _ = reply.content  # A connection with an unread body would be closed.
-                reply.raise_for_status()
-            with path.open("wb") as file:
-                file.writelines(reply.iter_content(1 << 16))
+        return reply
 
 
 def _retry_after(reply: requests.Response) -> float | None:

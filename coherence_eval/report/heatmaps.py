@@ -65,7 +65,7 @@ def draw_heatmap(heatmap: Heatmap) -> Figure:
     figure = Figure(figsize=size)
     axes = figure.add_axes((0, 0, 1, 1))
     if shades.values.size:
-        axes.pcolormesh(shades.values, norm=shades.scale.norm, cmap=shades.scale.cmap)
+        axes.pcolormesh(shades.values, cmap=shades.scale.cmap).set_norm(shades.scale.norm)
     decimals = 1 if heatmap.scale == "rate" or (abs(shades.values) >= 10).any() else 2
     for row, own in enumerate(shades.colours() if labelled else ()):
         for column, colours in enumerate(own):

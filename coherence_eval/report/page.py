@@ -22,7 +22,7 @@ _MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml"}
 
 
 def render_page(results: Results, sections: Sequence[Section]) -> str:
-    return _render(
+    return render(
         "page.html.jinja",
         results=results,
         sections=sections,
@@ -37,10 +37,10 @@ def render_page(results: Results, sections: Sequence[Section]) -> str:
 
 def render_notebook(results: Results) -> str:
     """Return the tables that the terminal would print, as HTML for a notebook's cell."""
-    return _render("notebook.html.jinja", results=results, sections=build_sections(results))
+    return render("notebook.html.jinja", results=results, sections=build_sections(results))
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
     import jinja2
 
     environment = jinja2.Environment(
