@@ -3,6 +3,7 @@
 The names in `__all__` are the public interface. Everything in a submodule is private.
 """
 
+from coherence_eval.api.running import run, train
 from coherence_eval.base.archive import read_archive, write_archive
 from coherence_eval.base.arrays import Arrays, FloatArray, IntArray, written_order
 from coherence_eval.base.current import current_work
@@ -45,6 +46,23 @@ from coherence_eval.data.seen import Seen
 from coherence_eval.data.text_score import Finding, Link, TextScore, TextScores
 from coherence_eval.data.training import Epoch, Ranking, Training
 from coherence_eval.data.written import BLOCKS, ENDS, STARTS, Block, blocks, places
+from coherence_eval.evaluation import (
+    Bootstrap,
+    Difference,
+    Estimate,
+    Matchup,
+    Metric,
+    Split,
+    Tally,
+    count_shuffles,
+    cross_validation,
+    draw_orders,
+    has_own_splits,
+    held_out,
+    paired_test,
+    seeded_order,
+    verdicts,
+)
 from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
@@ -63,7 +81,6 @@ from coherence_eval.interfaces.scorers import FeatureScorer, GridScorer, Scorer
 from coherence_eval.interfaces.sources import Annotator, Reader
 from coherence_eval.interfaces.task import Task
 from coherence_eval.interfaces.texts import Reading, TextsReader
-from coherence_eval.running.runner import run
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.texts import score
 from coherence_eval.scoring.trained import TrainedModel
@@ -80,6 +97,7 @@ __all__ = [
     "Arrays",
     "Assessment",
     "Block",
+    "Bootstrap",
     "Chain",
     "Check",
     "Checkpoint",
@@ -89,10 +107,12 @@ __all__ = [
     "ConformanceError",
     "CorpusError",
     "Curriculum",
+    "Difference",
     "Document",
     "Encoding",
     "Entity",
     "Epoch",
+    "Estimate",
     "Experiment",
     "Extractor",
     "FeatureScorer",
@@ -112,7 +132,9 @@ __all__ = [
     "Log",
     "Mark",
     "MarkLayer",
+    "Matchup",
     "Mention",
+    "Metric",
     "Model",
     "ModelError",
     "ModelKey",
@@ -142,7 +164,9 @@ __all__ = [
     "Series",
     "Span",
     "SpecError",
+    "Split",
     "Table",
+    "Tally",
     "Task",
     "TextScore",
     "TextScores",
@@ -159,17 +183,26 @@ __all__ = [
     "check_component",
     "check_sentence_count",
     "conformance_checks",
+    "count_shuffles",
+    "cross_validation",
     "current_work",
+    "draw_orders",
+    "has_own_splits",
+    "held_out",
     "hookimpl",
     "load_model",
     "mean_norm",
     "pair_differences",
+    "paired_test",
     "places",
     "read_archive",
     "run",
     "score",
+    "seeded_order",
     "suggest",
     "track",
+    "train",
+    "verdicts",
     "word_offsets",
     "write_archive",
     "write_whole",

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict
 Protocol = Literal["retained", "reparsed"]
 
 PROTOCOL_NOTES: dict[Protocol, str] = {
-    "retained": "relations annotated on the original travel with their sentences and give its "
-    "order away, so the figure flatters",
-    "reparsed": "every order, the original included, was parsed afresh",
+    "retained": "annotation made on the original, such as its relations, travels with the "
+    "sentences and gives the order away, so the figure flatters",
+    "reparsed": "every order, the original included, was read afresh",
 }
 
 

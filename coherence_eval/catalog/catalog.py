@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -21,7 +21,10 @@ from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.kinds import KINDS
 from coherence_eval.interfaces.sources import Annotator
 
-PRESET, CORPUS, MODEL, LAYER = "preset", "corpus", "model", "layer"
+PRESET, CORPUS, MODEL, LAYER, SUITE = "preset", "corpus", "model", "layer", "suite"
+
+_BUILT_IN = "coh-eval"
+_NOT_IN_MODELS = (CORPUS, MODEL, LAYER, SUITE)
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,11 @@ class Catalog:
             for presets in manager.hook.coh_eval_presets()
             for name, table in presets.items()
         ]
+        offers += [
+            Offer(SUITE, Path(path).stem, Path(path), package, version)
+            for paths in manager.hook.coh_eval_suites()
+            for path in paths
+        ]
         registries = [
             RegistryFile.load(Path(path))
             for paths in manager.hook.coh_eval_registries()
@@ -124,15 +132,31 @@ class Catalog:
                 offers += [Offer("command", each.name, each, package, "") for each in own]
         return offers
 
-    def leak_test(self, layer: LayerType) -> dict[str, Any]:
-        """Return the tables of the model and the task that measure what this layer gives away."""
-        answers = (own for _, relay in self._hooks for own in relay.coh_eval_leak_test(layer=layer))
-        return {key: table for answer in answers for key, table in answer.items()}
+    def leak_probe(self, layer: LayerType) -> Mapping[str, Any] | None:
+        return self._first_answer(lambda relay: relay.coh_eval_leak_probe(layer=layer))
+
+    @property
+    def usual_task(self) -> Mapping[str, Any]:
+        return self._first_answer(lambda relay: relay.coh_eval_usual_task()) or {}
+
+    def _first_answer(self, ask: Callable[[pluggy.HookRelay], Any]) -> Mapping[str, Any] | None:
+        """An outside plugin's answer comes before the built-in one."""
+        relays = sorted(self._hooks, key=lambda each: each[0] == _BUILT_IN)
+        return next(filter(None, (ask(relay) for _, relay in relays)), None)
+
+    @property
+    def local_options(self) -> set[str]:
+        answers = (own for _, relay in self._hooks for own in relay.coh_eval_local_options())
+        return {name for answer in answers for name in answer}
 
     def layer(self, name: str) -> LayerType:
         """Return a layer's type, or raise `PluginError` with the nearest name."""
         layer: LayerType = self.find(LAYER, name).value
         return layer
+
+    def is_built_in(self, component: Component) -> bool:
+        offers = self._offers.get((component.kind, component.name), ())
+        return any(each.package == _BUILT_IN and each.value is type(component) for each in offers)
 
     def offers(self, kind: str | None = None) -> list[Offer]:
         """Return the offers of one kind, or all components and presets in the order of use."""
@@ -164,9 +188,7 @@ class Catalog:
             raise PluginError(_clash(offers))
         noun = "role scheme" if kind == "roles" else kind
         other_kinds = [
-            other
-            for other, same in self._offers
-            if same == name and other not in (CORPUS, MODEL, LAYER)
+            other for other, same in self._offers if same == name and other not in _NOT_IN_MODELS
         ]
         hint = suggest(name, (offer.name for offer in self.offers(kind)))
         if other_kinds and kind != LAYER:

@@ -24,7 +24,6 @@ from coherence_eval.cli.run import run
 from coherence_eval.cli.score import score
 from coherence_eval.cli.terminal import WarningHandler, guarded_output
 from coherence_eval.cli.train import train
-from coherence_eval.work.blame import blaming
 from coherence_eval.work.workers import collect_seldom
 
 
@@ -51,7 +50,7 @@ class _Commands(click.Group):
         handler = WarningHandler(logging.WARNING)
         logger.addHandler(handler)
         try:
-            with blaming(), guarded_output():
+            with guarded_output():
                 return super().invoke(ctx)
         except CohEvalError as error:
             raise _UserError(printable(str(error))) from error

@@ -7,16 +7,18 @@ from typing import Any
 
 import click
 
+from coherence_eval.base.log import Log, absorb
 from coherence_eval.base.records import PROTOCOL_NOTES
 from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import print_skipped, print_table, say
 from coherence_eval.data.documents import Document
-from coherence_eval.interfaces.model import Model
-from coherence_eval.models.combined import CombinedModel
+from coherence_eval.models.assembled import Assembled
 from coherence_eval.running.planned_corpus import PlannedCorpus
+from coherence_eval.running.runner import read_corpora
 from coherence_eval.spec import load_spec
+from coherence_eval.spec.spec import MAIN
 
 
 @click.command()
@@ -25,21 +27,31 @@ from coherence_eval.spec import load_spec
 @pass_catalog
 def check(catalog: Catalog, spec: Path, overrides: dict[str, Any]) -> None:
     """Validate and describe a spec and its corpus, without training."""
-    corpus = PlannedCorpus.read(load_spec(spec, catalog, overrides))
-    windows = corpus.cut(corpus.documents, corpus.log)
-    tasks = corpus.describe_tasks(windows, corpus.log)
-    models = corpus.spec.models
+    loaded = load_spec(spec, catalog, overrides)
+    corpora, log = read_corpora(loaded), Log(quiet=True)
+    windows = [each.cut(each.documents, each.log) for each in corpora]
+    tasks = [each.describe_tasks(own, each.log) for each, own in zip(corpora, windows, strict=True)]
 
-    say("Corpus", "bold")
-    print_table(["", ""], _describe_corpus(corpus, windows))
-    say("\nModels", "bold")
-    print_table(["", ""], [[name, _describe_model(model)] for name, model in models.items()])
-    say("\nTasks", "bold")
-    print_table(["", ""], [list(each) for each in tasks.items()])
-    if any("relations" in model.needs for model in models.values()):
-        for task, protocol in corpus.plan.protocols.items():
-            say(f"{task} is {protocol}: {PROTOCOL_NOTES[protocol]}.", "yellow")
-    print_skipped(corpus.log.skipped)
+    for corpus, own in zip(corpora, windows, strict=True):
+        test, train = corpus.spec.sides
+        say(
+            "Corpus" + f" {test}" * (test != MAIN) + f", with {train} to learn from" * bool(train),
+            "bold",
+        )
+        print_table(["", ""], _describe_corpus(corpus, own))
+        say()
+        absorb(log, corpus.log, same_documents=True)
+    say("Models", "bold")
+    print_table(["", ""], [[name, _describe_model(each)] for name, each in loaded.models.items()])
+    say("\nTasks" + f", each for {len(loaded.seeds or ())} seeds" * bool(loaded.seeds), "bold")
+    print_table(["", ""], [list(each) for own in tasks for each in own.items()])
+    for corpus in corpora:
+        for task, supply in corpus.plan.supplies.items():
+            keys = loaded.tasks[task].models or loaded.models
+            labels = {supply.protocol_of(loaded.models[key]) for key in keys}
+            for protocol in (each for each in PROTOCOL_NOTES if each in labels):
+                say(f"{task} is {protocol}: {PROTOCOL_NOTES[protocol]}.", "yellow")
+    print_skipped(log.skipped)
     say(f"\n{spec} is ready to run.")
 
 
@@ -54,6 +66,7 @@ def _describe_corpus(corpus: PlannedCorpus, windows: Sequence[Document]) -> list
         "sentences": f"{sentences:,}",
         "relations": relations and f"{relations:,} ({relations / sentences:.2f} a sentence)",
         "layers": _tally(layer for document in documents for layer in document.layers),
+        "unused layers": ", ".join(sorted(corpus.unused)),
         "annotators": ", ".join(corpus.plan.used),
         "genres": _tally(document.genre for document in documents),
         "splits": _tally(document.split for document in documents),
@@ -66,7 +79,11 @@ def _tally(names: Iterable[str | None]) -> str:
     return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
 
 
-def _describe_model(model: Model) -> str:
-    if isinstance(model, CombinedModel):
-        return " + ".join(f"({_describe_model(part)})" for part in model.parts)
-    return ", ".join(component.name for component in model.components)
+def _describe_model(model: Assembled) -> str:
+    parts = [
+        ", ".join(
+            [*(each.name for each in part.components), *map("{} for rows".format, part.row_layers)]
+        )
+        for part in model.parts
+    ]
+    return " + ".join(f"({each})" for each in parts) if parts[1:] else parts[0]

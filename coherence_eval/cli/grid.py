@@ -16,10 +16,11 @@ from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import console, print_skipped, print_table, say
-from coherence_eval.data.documents import Document
+from coherence_eval.data.documents import Document, for_reordering
 from coherence_eval.data.grid import Grid
-from coherence_eval.models.combined import CombinedModel
-from coherence_eval.models.simple import OnGrid
+from coherence_eval.models.assembled import Part
+from coherence_eval.models.grid_maker import GridMaker
+from coherence_eval.models.rows import SENTENCES
 from coherence_eval.report.brown import as_brown, brown_file_name
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec import Spec, load_spec
@@ -39,6 +40,11 @@ _RULE_AND_PADDING = 3
     type=click.Path(file_okay=False, path_type=Path),
     help="Write whole grids to this folder in the Brown format: DOCUMENT's, or else all.",
 )
+@click.option(
+    "--order",
+    metavar="N,N,...",
+    help="Put the sentences in this order, counting from 1, as the spec's first task would.",
+)
 @set_option
 @pass_catalog
 def grid(
@@ -49,61 +55,86 @@ def grid(
     entities: tuple[str, ...],
     every: bool,
     export: Path | None,
+    order: str | None,
     overrides: dict[str, Any],
 ) -> None:
-    """Show a document's matrix: a row for each sentence, a column for each entity.
+    """Show a document's matrix: a row for each sentence or clause, a column for each entity.
 
     DOCUMENT is an id in the spec's corpus, or ID#2 for its second window. Default: the first.
     """
-    loaded = load_spec(spec, catalog, overrides, with_tasks=False)
+    usual = catalog.usual_task.get("name") if order else None
+    loaded = load_spec(spec, catalog, overrides, with_tasks=bool(order), default_task=usual)
     models = _grid_models(loaded, model)
     if export:
+        if order:
+            raise CohEvalError("--export writes the written order, so it takes no --order")
         if len(models) > 1:
             raise CohEvalError(f"choose the grid to export with --model: {', '.join(models)}")
-        _export(next(iter(models.values())), PlannedCorpus.read(loaded), document, export)
+        _export(next(iter(models.values()))[1], PlannedCorpus.read(loaded), document, export)
         return
-    chosen = _find_document(PlannedCorpus.read(loaded), document)
-    for name, each in models.items():
-        matrix = each.grid(chosen)
-        say(
-            f"{chosen.id}, model {name} ({each.maker.extractor.name} x {each.maker.roles.name})",
-            "bold",
-        )
+    corpus = PlannedCorpus.read(loaded.by_corpus()[0])
+    found, texts = _find_document(corpus, document), dict[str, list[list[str]]]()
+    supply = next(iter(corpus.plan.supplies.values()), None)
+    places = _parse_order(order, found) if order else range(len(found))
+    for name, (part, maker) in models.items():
+        chosen, label = found, ""
+        if supply:
+            afresh = supply.afresh_for(part.needs)
+            (chosen,) = afresh.versions(for_reordering(found), np.array([places]))
+            label = f", {protocol}" if (protocol := supply.protocol_of(part)) else ""
+        matrix, own = maker.make(chosen), maker.row_texts(chosen)
+        numbers = [f"S{each + 1}" for each in places]
+        numbers = numbers if maker.rows == SENTENCES else [f"R{n + 1}" for n in range(len(own))]
+        texts[maker.rows] = list(map(list, zip(numbers, own, strict=True)))
+        roles = " + ".join(each.name for each in maker.schemes)
+        say(f"{found.id}, model {name} ({maker.extractor.name} x {roles}{label})", "bold")
         columns = _named_columns(matrix, entities) if entities else _fullest_first(matrix)
         pages = list(_pages(matrix, columns))
         if not (every or entities):
             pages = pages[:1]
         for page in pages:
-            _print_page(matrix, page)
+            _print_page(matrix, page, numbers)
         shown = sum(map(len, pages))
         more = "; --all shows the rest" if shown < len(columns) else ""
         say(f"{shown:,} of {len(matrix.entities):,} entities{more}\n")
-    print_table(["", ""], [[f"S{i}", each.text] for i, each in enumerate(chosen.sentences, 1)])
+    for rows in texts.values():
+        print_table(["", ""], rows)
 
 
-def _export(model: OnGrid, corpus: PlannedCorpus, wanted: str | None, folder: Path) -> None:
+def _parse_order(order: str, document: Document) -> Sequence[int]:
+    numbers = [each.strip() for each in order.split(",")]
+    if sorted(numbers) != sorted(str(each + 1) for each in range(len(document))):
+        raise CohEvalError(
+            f"--order needs each number from 1 to {len(document)} once, with commas between them, "
+            f"as {document.id} has {len(document)} sentences"
+        )
+    return [int(each) - 1 for each in numbers]
+
+
+def _export(maker: GridMaker, corpus: PlannedCorpus, wanted: str | None, folder: Path) -> None:
     prepare_folder(folder)
     if wanted is None:
         documents = corpus.cut(corpus.annotate(corpus.documents, Workers()), corpus.log)
     else:
         documents = [_find_document(corpus, wanted)]
     for document in track(documents, "Exporting", len(documents)):
-        write_whole(folder / brown_file_name(document.id), as_brown(model.grid(document)))
+        write_whole(folder / brown_file_name(document.id), as_brown(maker.make(document)))
     say(f"Wrote {len(documents):,} grid{'s' * (len(documents) > 1)} to {folder}")
     print_skipped([] if wanted else corpus.log.skipped)
 
 
-def _grid_models(spec: Spec, name: str | None) -> dict[str, OnGrid]:
+def _grid_models(spec: Spec, name: str | None) -> dict[str, tuple[Part, GridMaker]]:
     if name is not None and name not in spec.models:
         raise CohEvalError(f"the spec has no model {name!r}; {suggest(name, spec.models)}")
-    distinct: dict[str, tuple[str, OnGrid]] = {}
+    distinct: dict[str, tuple[str, tuple[Part, GridMaker]]] = {}
     for key in [name] if name else spec.models:
-        model = spec.models[key]
-        parts = model.parts if isinstance(model, CombinedModel) else (model,)
+        parts = spec.models[key].parts
         for number, part in enumerate(parts, 1):
-            if isinstance(part, OnGrid):
+            if maker := part.maker:
                 label = f"{key}, part {number}" if len(parts) > 1 else key
-                distinct.setdefault(repr((part.maker.extractor, part.maker.roles)), (label, part))
+                distinct.setdefault(
+                    repr((maker.extractor, maker.schemes, maker.rows)), (label, (part, maker))
+                )
     if not distinct:
         raise CohEvalError("a scorer has no grid; choose a model with an extractor and roles")
     return dict(distinct.values())
@@ -155,10 +186,10 @@ def _pages(matrix: Grid, columns: Sequence[int]) -> Iterator[list[int]]:
         yield page
 
 
-def _print_page(matrix: Grid, page: Sequence[int]) -> None:
+def _print_page(matrix: Grid, page: Sequence[int], numbers: Sequence[str]) -> None:
     cells = zip(*map(matrix.column, page), strict=True)
     rows = [
-        [f"S{number}", *("\n".join(roles) or "nil" for roles in row)]
-        for number, row in enumerate(cells, 1)
+        [number, *("\n".join(roles) or "nil" for roles in row)]
+        for number, row in zip(numbers, cells, strict=True)
     ]
     print_table(["", *(matrix.entities[column] for column in page)], rows, ruled=True)

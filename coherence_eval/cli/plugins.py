@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from coherence_eval.base.errors import PluginError, suggest
-from coherence_eval.catalog.catalog import PRESET, Catalog, Offer
+from coherence_eval.catalog.catalog import LAYER, PRESET, Catalog, Offer
 from coherence_eval.cli.options import completing, pass_catalog
 from coherence_eval.cli.terminal import print_table, say
 
@@ -18,11 +18,11 @@ from coherence_eval.cli.terminal import print_table, say
 @click.argument("name", required=False, shell_complete=completing(None))
 @pass_catalog
 def plugins(catalog: Catalog, name: str | None) -> None:
-    """List the components and presets, or show NAME's options.
+    """List the components, presets and layers, or show NAME's options.
 
     NAME may also be a kind, such as extractor, or a package.
     """
-    offers = catalog.offers()
+    offers = catalog.offers() + catalog.offers(LAYER)
     if name is None:
         rows = [[each.kind, each.name, each.package, _summary(each)] for each in offers]
         print_table(["kind", "name", "package", "what it is"], rows)
@@ -43,6 +43,8 @@ def plugins(catalog: Catalog, name: str | None) -> None:
 def description(offer: Offer) -> str:
     if offer.kind == PRESET:
         return str(offer.value.get("description", ""))
+    if offer.kind == LAYER:
+        return str(offer.value.description)
     return inspect.cleandoc(offer.value.__doc__ or "")
 
 
@@ -56,6 +58,12 @@ def _print_details(offer: Offer) -> None:
     if offer.kind == PRESET:
         rows = [[key, _toml(value)] for key, value in offer.value.items() if key != "description"]
         print_table(["key", "value"], rows)
+    elif offer.kind == LAYER:
+        verb = "depends" if offer.value.depends_on_order else "does not depend"
+        written = "It describes the written order, so no task that moves sentences sees it."
+        say(
+            written if offer.value.of_written_order else f"It {verb} on the order of the sentences."
+        )
     else:
         for attribute in ("needs", "provides"):
             layers = getattr(offer.value, attribute, None)

@@ -20,6 +20,7 @@ from coherence_eval.data.documents import Document
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.model import Model
 from coherence_eval.interfaces.task import Task
+from coherence_eval.models.annotating import annotate_checked
 from coherence_eval.running.language import LanguageWatch
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.running.reading import read_corpus
@@ -147,13 +148,13 @@ class Toolkit:
     def ready_for(self, component: Component, documents: Iterable[Document]) -> Iterator[Document]:
         """Yield the documents with the layers that it needs. Warn if it suits another language."""
         checker = Checker(self._catalog, Path())
-        plan = LayerPlanner(checker, {}, set(), set()).plan_for_texts([(component.name, component)])
+        plan = LayerPlanner(checker, {}, set(), set()).plan([(component.name, component)], {}, {})
         if checker.faults:
             raise PluginError(_faults(checker))
         watch = LanguageWatch([*plan.used.values(), component], self.log)
         for batch in batched(map(watch.see, documents)):
             for annotator in plan.used.values():
-                batch = list(annotator.annotate(batch, self.log))
+                batch = annotate_checked(annotator, batch, self.log)
             yield from batch
 
     @staticmethod

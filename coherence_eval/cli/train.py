@@ -37,7 +37,7 @@ def train(
     It learns from the corpus's train split. Where there is none, or the task has folds, it learns
     from all the documents.
     """
-    loaded = load_spec(spec, catalog, overrides, default_task="shuffle")
+    loaded = load_spec(spec, catalog, overrides, default_task=catalog.usual_task.get("name"))
     prepare_folder(out.parent)
     with open_workers(**work) as workers:
         file, skipped = train_model(loaded, model, task, workers)

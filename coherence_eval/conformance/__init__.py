@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from coherence_eval.base.errors import ConformanceError
 from coherence_eval.conformance import checks
-from coherence_eval.conformance.material import sample_documents
+from coherence_eval.conformance.material import sample_documents, with_needs
 from coherence_eval.conformance.probes import Probe, probe_for
 from coherence_eval.data.documents import Document
 from coherence_eval.interfaces.component import Component
@@ -34,9 +34,10 @@ class Check:
         component = self._component
         about = f"the {component.kind} {component.name!r} fails the check {self.name}"
         component.check()
-        documents = sample_documents() if self._documents is None else self._documents
+        probe = probe_for(component)
+        documents = sample_documents(probe.catalog) if self._documents is None else self._documents
         try:
-            problem = _CHECKS[self.name](probe_for(component), documents)
+            problem = _CHECKS[self.name](probe, with_needs(component, documents, probe.catalog))
         except Exception as error:
             raise ConformanceError(f"{about}: {type(error).__name__}: {error}") from error
         if problem:
@@ -48,10 +49,11 @@ def conformance_checks(
 ) -> list[Check]:
     """Return the checks that apply to this kind of component, for `pytest.mark.parametrize`.
 
-    They run on `documents`, or else on some of the `sample` corpus, with every layer.
+    They run on `documents`, or else on some of the `sample` corpus, with every built-in
+    layer. Installed annotators add any other that the component needs.
     """
-    exempt = probe_for(component).exempt
-    return [Check(name, component, documents) for name in _CHECKS if name not in exempt]
+    probe = probe_for(component)
+    return [Check(name, component, documents) for name in _CHECKS if not probe.is_exempt(name)]
 
 
 def check_component(component: Component, documents: Sequence[Document] | None = None) -> None:

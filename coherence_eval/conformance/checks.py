@@ -22,7 +22,7 @@ def repeatable_output(probe: Probe, documents: Sequence[Document]) -> str | None
     first = [probe.call(*deepcopy(given)) for given in inputs]
     for given, earlier in zip(reversed(inputs), reversed(first), strict=True):
         if not _alike(earlier, probe.call(*deepcopy(given)), 0):
-            return f"two calls on {_name(given)} differ; take all chance from the seed"
+            return f"two calls on {_name(given)} differ; take all randomness from the seed"
     return None
 
 
@@ -43,7 +43,7 @@ def valid_spans(probe: Probe, documents: Sequence[Document]) -> str | None:
 
 
 def empty_documents(probe: Probe, documents: Sequence[Document]) -> str | None:
-    return valid_spans(probe, hollow_documents())
+    return valid_spans(probe, hollow_documents(probe.component, probe.catalog))
 
 
 def no_stored_order(probe: Probe, documents: Sequence[Document]) -> str | None:
@@ -52,7 +52,8 @@ def no_stored_order(probe: Probe, documents: Sequence[Document]) -> str | None:
             if not _alike(*probe.both_ways(document, order), _ROUNDING):
                 return (
                     f"the order {order.tolist()} of {document.id} gives another result than a text "
-                    "written in that order, so it can tell the original without reading it"
+                    "written in that order, so it can tell the original without reading it; if it "
+                    "is meant to look across sentences, set `depends_on_order = True`"
                 )
     return None
 

@@ -1,5 +1,6 @@
 """What the checks run a component on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,10 +9,13 @@ import numpy as np
 
 from coherence_eval.base.arrays import IntArray
 from coherence_eval.base.log import Log
-from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.catalog.catalog import LAYER, Catalog
 from coherence_eval.data.annotations import Chain, Mention
 from coherence_eval.data.documents import Document, Sentence
 from coherence_eval.data.grid import Grid
+from coherence_eval.data.layers import ColumnLayer, MarkLayer
+from coherence_eval.interfaces.component import Component
+from coherence_eval.interfaces.sources import Annotator, Reader
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.corpus_table import build_corpus
 
@@ -19,7 +23,7 @@ _SENTENCES, _ORDERS = 6, 3
 _ROLES = {"nsubj": "S", "obj": "O"}
 
 
-def sample_documents() -> list[Document]:
+def sample_documents(catalog: Catalog) -> list[Document]:
     """Return the openings of six texts. Their chains, names' types and ratings are made up."""
     return [
         replace(
@@ -30,25 +34,58 @@ def sample_documents() -> list[Document]:
             split="train" if number < 4 else "test",
             fields={"coherence": number % 5 + 1},
         )
-        for number, each in enumerate(own.select(range(_SENTENCES)) for own in _sample()[::8])
+        for number, each in enumerate(
+            own.select(range(_SENTENCES)) for own in _sample(catalog)[::8]
+        )
     ]
 
 
+def _sample(catalog: Catalog) -> list[Document]:
+    corpus, _ = build_corpus({"name": "sample"}, Checker(catalog, Path()))
+    return _read(corpus.reader) if corpus else []
+
+
 @cache
-def _sample() -> list[Document]:
-    corpus, _ = build_corpus({"name": "sample"}, Checker(Catalog.installed(), Path()))
-    return list(corpus.reader.read(Log(quiet=True))) if corpus else []
+def _read(reader: Reader) -> list[Document]:
+    return list(reader.read(Log(quiet=True)))
+
+
+def with_needs(
+    component: Component, documents: Sequence[Document], catalog: Catalog
+) -> Sequence[Document]:
+    """Let any installed annotator that needs no options add what the component needs."""
+    for layer in sorted(component.needs):
+        if all(layer in each.layers for each in documents):
+            continue
+        offered = (each.value for each in catalog.offers(Annotator.kind))
+        for schema in (each for each in offered if layer in each.provides):
+            if not any(option.is_required() for option in schema.model_fields.values()):
+                ready = with_needs(annotator := schema(), documents, catalog)
+                documents = list(annotator.annotate(ready, Log(quiet=True)))
+                break
+    return documents
 
 
 def _with_types(sentence: Sentence) -> Sentence:
     return replace(sentence, types=tuple("PERSON" * (t == "PROPN") for t in sentence.tags or ()))
 
 
-def hollow_documents() -> list[Document]:
+def hollow_documents(component: Component, catalog: Catalog) -> list[Document]:
     """Return one with no sentence, one with one, and one whose sentences are full stops."""
     mark = Sentence((".",), tags=("PUNCT",), heads=(-1,), labels=("root",), types=("",))
+    layers = [each.value for each in catalog.offers(LAYER) if each.name in component.needs]
     return [
-        Document(name, (mark,) * size, relations=(), chains=())
+        Document(
+            name,
+            (mark,) * size,
+            relations=(),
+            chains=(),
+            open_layers={
+                layer: (("_",),) * size if isinstance(layer, ColumnLayer) else ()
+                for layer in layers
+                if isinstance(layer, ColumnLayer | MarkLayer)
+            },
+        )
         for size, name in enumerate(("no-sentence", "one-sentence", "no-word"))
     ]
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -37,6 +38,16 @@ class Probe(ABC):
 
     def __init__(self, component: Any) -> None:
         self.component = component
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog.installed()
+
+    def is_exempt(self, check: str) -> bool:
+        """One that says that it depends on the order is run on each order, so it cannot cheat."""
+        own = self.component
+        is_given_each = own.depends_on_order or getattr(own, "gives_gold", False) is True
+        return check in self.exempt or (check == "no-stored-order" and is_given_each)
 
     def inputs(self, documents: Sequence[Document]) -> list[tuple[Any, ...]]:
         """Return the arguments of each call. The first is what a failure names."""
@@ -98,7 +109,11 @@ class _Annotator(Probe):
     def both_ways(self, document: Document, order: IntArray) -> tuple[Any, Any]:
         bare = document.without(self.component.provides)
         moved, written = self.call(bare).select(order.tolist()), self.call(_rewritten(bare, order))
-        return moved.sentences, written.sentences
+        blind = [layer for layer in moved.open_layers if not layer.depends_on_order]
+        first, second = (
+            [each.sentences, *map(each.open_layers.get, blind)] for each in (moved, written)
+        )
+        return first, second
 
 
 class _Extractor(Probe):
@@ -149,7 +164,7 @@ class _OfOrders(Probe):
             rows = (zip(encoded.names, row, strict=True) for row in encoded.values.tolist())
             return [{name: value for name, value in row if value} for row in rows]
         # What a type of its own holds shows only in its ranker's scores.
-        ranker = Catalog.installed().find(Ranker.kind, self.component.default_ranker).value()
+        ranker = self.catalog.find(Ranker.kind, self.component.default_ranker).value()
         self._ranking = self._ranking or ranker.fit(self.training())
         return self._ranking.score(encoded).tolist()
 
@@ -163,7 +178,7 @@ class _OfOrders(Probe):
         return second, self.call(*self._given(_rewritten(document, order), written_order(order)))[0]
 
     def training(self) -> Training[Any]:
-        given = self.inputs(sample_documents()[:2])
+        given = self.inputs(sample_documents(self.catalog)[:2])
         inputs = [self.component.featurize(source, orders) for _, orders, source in given]
         pairs = np.array([(0, 1), (0, 2), (3, 4), (3, 5)])
         return Training(inputs=inputs, sources=["first", "second"], pairs=pairs)
@@ -181,7 +196,7 @@ class _Ranker(_OfOrders):
         return np.asarray(self.component.fit(given[3]).score(given[2])).tolist()
 
     def _given(self, document: Document, orders: IntArray) -> tuple[Any, ...]:
-        offers = Catalog.installed().offers(Featurizer.kind)
+        offers = self.catalog.offers(Featurizer.kind)
         fitting = (o.value for o in offers if issubclass(o.value.gives, self.component.takes))
         maker = min(fitting, key=lambda each: each.name != "ngram")()
         return (
@@ -218,13 +233,13 @@ class _Task(Probe):
             wordless = max(documents, key=len)
             documents = [
                 replace(wordless, id=each.id, source=each.id, **self._labels(each))
-                for each in sample_documents()
+                for each in sample_documents(self.catalog)
             ]
         return [("the documents", list(documents))]
 
     def call(self, *given: Any) -> Any:
         task, documents, log = self.component, given[1], Log(quiet=True)
-        builder = ModelBuilder({}, Checker(Catalog.installed(), Path()))
+        builder = ModelBuilder({}, Checker(self.catalog, Path()))
         tables = ({"scorer": "relation-ngrams"}, {"scorer": "word-overlap"})
         models = filter(None, (builder.build(each, "") for each in tables))
         model = next(each for each in models if not task.objection_to(each))
@@ -239,10 +254,8 @@ class _Task(Probe):
                 log=log,
                 checkpoints=Path(scratch),
                 protocol="retained",
-                _parser=None,
-                _annotators=(),
+                _catalog=self.catalog,
                 _workers=Workers(),
-                _model_key=repr,
             )
             try:
                 task.describe(documents, 0, log)

@@ -181,6 +181,8 @@ class Document:
         blank: dict[str, Any] = {
             attribute: None for name in layers for attribute in _IN_SENTENCES.get(name, ())
         }
+        if TAGS.name in layers:
+            blank["fine_tags"] = None
         if TAGS.name in layers or DEPENDENCIES.name in layers:
             blank["analyser"] = None
         grid = self.grid and replace(
@@ -225,15 +227,23 @@ def for_reordering(document: Document) -> Document:
     return document.without(written) if written else document
 
 
-def layer_faults(document: Document) -> Iterator[str]:
-    """Say where the annotation does not stay within its text."""
+def pruned(document: Document, wanted: Collection[Layer]) -> Document:
+    """Return the document without the layers of plugins that are not `wanted`."""
+    unwanted = {layer.name for layer in document.open_layers if layer.name not in wanted}
+    return document.without(unwanted) if unwanted else document
+
+
+def layer_faults(document: Document, only: Collection[Layer] | None = None) -> Iterator[str]:
+    """Say where the annotation, or `only` these layers, does not stay within its text."""
     for row, sentence in enumerate(document.sentences):
-        if not (sentence.words or document.grid):  # A ready grid's words are its entities.
+        if not (only or sentence.words or document.grid):  # A ready grid's words are its entities.
             yield f"sentence {row} has no word"
-        if any(not -1 <= head < len(sentence.words) for head in sentence.heads or ()):
+        heads = sentence.heads if not only or DEPENDENCIES.name in only else None
+        if heads and not -1 <= min(heads) <= max(heads) < len(heads):
             yield f"a dependency of sentence {row} leads out of it"
     for layer, items in document._beside.items():
-        yield from layer._faults(items, document._lengths)
+        if not only or layer.name in only:
+            yield from layer._faults(items, document._lengths)
 
 
 def check_sentence_count(count: int, place: str) -> None:

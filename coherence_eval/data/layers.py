@@ -196,9 +196,7 @@ class _Chains(SpanLayer):
         return span_faults((Span(*m[:3]) if m.head == -1 else m for m in mentions), lengths)
 
 
-TAGS = SentenceLayer(
-    "tags", "Each word's part of speech.", ("tags", "fine_tags"), depends_on_order=False
-)
+TAGS = SentenceLayer("tags", "Each word's part of speech.", ("tags",), depends_on_order=False)
 DEPENDENCIES = SentenceLayer(
     "dependencies",
     "Each word's head word, and its grammatical function.",

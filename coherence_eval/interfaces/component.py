@@ -2,7 +2,7 @@
 
 from abc import ABC
 from collections.abc import Mapping, Set
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -50,3 +50,8 @@ class Component(BaseModel, ABC):
     def has_seen(self, document: Document) -> bool:
         """Say whether this came trained on the document. Results warn if it is tested on."""
         return False
+
+
+def dump_component(component: Component) -> dict[str, Any]:
+    """Return the table that builds this component, with its defaults spelled out."""
+    return {"name": component.name, **component.model_dump(mode="json")}

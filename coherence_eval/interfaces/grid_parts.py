@@ -21,7 +21,7 @@ class Extractor(Component):
 
     @abstractmethod
     def extract(self, document: Document) -> Iterable[Entity]:
-        """Yield the entities. Which they are must not depend on the order of the sentences."""
+        """Yield the entities. If the order of the sentences matters, set `depends_on_order`."""
 
     def trim(self, grid: Grid) -> Grid:
         """Return a ready grid without the entities that this would not have yielded."""
@@ -38,7 +38,7 @@ class RoleScheme(Component):
         """Yield a set of roles, which may be empty, for each mention."""
 
     def merge(self, first: frozenset[str], second: frozenset[str]) -> frozenset[str]:
-        """Return the cell of an entity that has two mentions in one sentence."""
+        """Return the cell of an entity that has two mentions in one row."""
         return first | second
 
 
@@ -53,7 +53,7 @@ class Featurizer(Component):
 
     @abstractmethod
     def featurize(self, grid: Grid, orders: IntArray) -> Any:
-        """Return a `gives` with a row for each order. `orders[k, i]` is order k's i-th sentence."""
+        """Return a `gives` with a row for each order. `orders[k, i]` is order k's i-th row."""
 
 
 class Ranker(Component):

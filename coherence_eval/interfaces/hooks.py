@@ -35,9 +35,21 @@ def coh_eval_layers() -> Iterable[LayerType]:
     raise NotImplementedError
 
 
+@hookspec(firstresult=True)
+def coh_eval_usual_task() -> Mapping[str, Any]:
+    """Return the table of the task that measures a leak, and that `train` takes by default."""
+    raise NotImplementedError
+
+
+@hookspec(firstresult=True)
+def coh_eval_leak_probe(layer: LayerType) -> Mapping[str, Any] | None:
+    """Return the table of a model that shows how far this gold layer gives the order away."""
+    raise NotImplementedError
+
+
 @hookspec
-def coh_eval_leak_test(layer: LayerType) -> Mapping[str, Any]:
-    """Return a `model` table, a `task` table or both, to measure what a gold layer gives away."""
+def coh_eval_local_options() -> Iterable[str]:
+    """Return the names of options that describe one computer, which no model file should keep."""
     raise NotImplementedError
 
 
@@ -50,6 +62,12 @@ def coh_eval_commands() -> Iterable[click.Command]:
 @hookspec
 def coh_eval_presets() -> Mapping[str, Mapping[str, Any]]:
     """Return presets by name. Each is a `[models.NAME]` table, with an optional `description`."""
+    raise NotImplementedError
+
+
+@hookspec
+def coh_eval_suites() -> Iterable[Path]:
+    """Return the specs that `coh-eval bench` offers as suites, each named by its file."""
     raise NotImplementedError
 
 

@@ -53,7 +53,10 @@ class Scorer(Component):
         """
 
     def links(self, document: Document) -> Sequence[Link] | None:
-        """Explain the score link by link, if it has its own way to. `weak` is filled in later."""
+        """Explain the score link by link, if it has its own way to. `weak` is filled in later.
+
+        With None, the links are measured by scoring pairs of sentences. An empty list spares that.
+        """
         return None
 
     def assess(self, document: Document) -> Assessment | None:

@@ -40,7 +40,8 @@ class Annotator(Component):
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterable[Document]:
         """Yield each document with the missing layers added, and its own layers untouched.
 
-        A sentence's tags and dependencies must not depend on its neighbours.
+        A layer that depends on the order is made afresh for each order. If another layer of one
+        sentence depends on where the others stand, set `depends_on_order`.
         """
 
     def follows(self, document: Document) -> Sequence[float] | None:

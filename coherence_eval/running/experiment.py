@@ -1,7 +1,8 @@
 """Doing a task's work by the run's workers, and keeping its encodings."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -9,25 +10,37 @@ from typing import Any, TypeVar
 from coherence_eval.base.arrays import IntArray
 from coherence_eval.base.errors import PluginError
 from coherence_eval.base.log import Log, absorb
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document
+from coherence_eval.data.features import Unscored
 from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.model import Model
+from coherence_eval.interfaces.scorers import FeatureScorer, Scorer
 from coherence_eval.interfaces.sources import Annotator
-from coherence_eval.models.reparsed import Reparsed, parse_orders
+from coherence_eval.models.afresh import Afresh
+from coherence_eval.models.assembled import Assembled
 from coherence_eval.running.annotation import annotate
-from coherence_eval.work.keys import documents_key, key_of
-from coherence_eval.work.storing import dump_encoding, load_encoding
+from coherence_eval.work.current import working
+from coherence_eval.work.keys import components_key, documents_key, key_of
+from coherence_eval.work.storing import dump_encoding, dump_log, load_encoding, load_log
 from coherence_eval.work.workers import Keeping, Workers, batched
 
 T = TypeVar("T")
+Encoded = tuple[list[Any], Log]
+
+_MOST_REASONS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
 class WorkingExperiment(Experiment):
-    _parser: Annotator | None
-    _annotators: Sequence[Annotator] | None
+    """`unscored` gathers the texts to which a model gave no score."""
+
+    models: Mapping[str, Assembled]
+    unscored: set[str] = field(default_factory=set)
+    _catalog: Catalog
     _workers: Workers
-    _model_key: Callable[[Model], str]
+    _afresh: Afresh = field(default_factory=Afresh)
+    _annotators: Sequence[Annotator] | None = ()
 
     def map(
         self, function: Callable[..., T], arguments: Sequence[tuple[Any, ...]], label: str
@@ -37,10 +50,10 @@ class WorkingExperiment(Experiment):
     def annotate(self, documents: Sequence[Document]) -> Sequence[Document]:
         if self._annotators is None:
             raise PluginError(f"the task {self.key} annotates, so it must set `writes_texts`")
-        return annotate(self._annotators, documents, self._workers, self.log)
+        return annotate(self._annotators, documents, self._catalog, self._workers, self.log)
 
     def reorder(self, document: Document, orders: IntArray) -> list[Document]:
-        return _reorder(self._reparser, document, orders)
+        return _reorder(self._afresh, document, orders)
 
     def map_orders(
         self,
@@ -49,65 +62,77 @@ class WorkingExperiment(Experiment):
         orders: Sequence[IntArray],
     ) -> list[list[T]]:
         own = zip(documents, orders, strict=True)
-        return self.map(
-            _of_orders, [(function, self._reparser, *each) for each in own], "reordering"
-        )
-
-    @property
-    def _reparser(self) -> Annotator | None:
-        return self._parser if self.protocol == "reparsed" else None
+        return self.map(_of_orders, [(function, self._afresh, *each) for each in own], "reordering")
 
     def encode(
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]
     ) -> list[Any]:
         batches = zip(batched(documents), batched(orders), strict=True)
-        arguments = [(self.models[model], *each) for each in batches]
-        keeping = _KeepingEncodings(cache(lambda: self._model_key(self.models[model])))
+        arguments = [(self.models[model], *each, self._workers.cache.keeps) for each in batches]
+        keeping = _KeepingEncodings(cache(lambda: model_key(self.models[model], self._catalog)))
         done = self._workers.map(_encode, arguments, f"{self.key}: encoding for {model}", keeping)
-        encodings = [each for batch in done for each in batch]
-        parser_log = Log(quiet=True)
-        for encoding in (each for each in encodings if isinstance(each, Reparsed)):
-            absorb(parser_log, encoding.log)
-        absorb(self.log, parser_log, same_documents=True)
+        encodings, log = [each for batch, _ in done for each in batch], Log(quiet=True)
+        for _, own in done:
+            absorb(log, own)
+        absorb(self.log, log, same_documents=True)
+        self.unscored.update(
+            document.id
+            for document, encoded in zip(documents, encodings, strict=True)
+            if isinstance(encoded, Unscored)
+        )
+        reasons = Counter(each.reason for each in encodings if isinstance(each, Unscored))
+        for reason, count in reasons.most_common(_MOST_REASONS):
+            self.log.warn(
+                f"tasks.{self.key}: {model} gave {count:,} of the texts no score: {reason}"
+            )
         return encodings
 
 
-def _reorder(parser: Annotator | None, document: Document, orders: IntArray) -> list[Document]:
-    if parser:
-        return parse_orders(parser, document, orders, Log(quiet=True))
-    return [document.select(order) for order in orders.tolist()]
+def model_key(model: Assembled, catalog: Catalog) -> str:
+    afresh = [
+        each and (sorted(each.dropped), sorted(layer.name for layer in each.made), each.renames)
+        for each in (part.afresh for part in model.parts)
+    ]
+    # A scorer may load a trained model, and that may use any plugin.
+    has_scorer = any(isinstance(each, Scorer | FeatureScorer) for each in model.components)
+    plugins = catalog.mark if has_scorer else None
+    return key_of(model.table(), components_key(model.components), afresh, plugins)
+
+
+def _reorder(afresh: Afresh, document: Document, orders: IntArray) -> list[Document]:
+    with working(lasting=False):  # The models' encoding reports what the annotators have to say.
+        return afresh.versions(document, orders)
 
 
 def _of_orders(
-    function: Callable[[Document], T],
-    parser: Annotator | None,
-    document: Document,
-    orders: IntArray,
+    function: Callable[[Document], T], afresh: Afresh, document: Document, orders: IntArray
 ) -> list[T]:
-    return list(map(function, _reorder(parser, document, orders)))
+    return list(map(function, _reorder(afresh, document, orders)))
 
 
-def _encode(model: Model, documents: Sequence[Document], orders: Sequence[IntArray]) -> list[Any]:
+def _encode(
+    model: Model, documents: Sequence[Document], orders: Sequence[IntArray], lasting: bool
+) -> Encoded:
     # Every model is judged on these orders, so none may change them.
     shared = [each.view() for each in orders]
     for each in shared:
         each.flags.writeable = False
-    model.prepare(documents, shared)
-    return list(map(model.encode, documents, shared))
+    with working(lasting=lasting) as log:
+        return model.encode_many(documents, shared), log
 
 
 @dataclass
-class _KeepingEncodings(Keeping[list[Any]]):
+class _KeepingEncodings(Keeping[Encoded]):
     model_key: Callable[[], str]
     least_seconds = 0.1
 
     def key(self, arguments: tuple[Any, ...]) -> str:
-        _, documents, orders = arguments
+        _, documents, orders, _ = arguments
         own = [sha256(each.tobytes()).hexdigest() for each in orders]
         return key_of("encodings", self.model_key(), documents_key(documents), own)
 
-    def dump(self, result: list[Any], arguments: tuple[Any, ...]) -> Any:
-        return list(map(dump_encoding, result))
+    def dump(self, result: Encoded, arguments: tuple[Any, ...]) -> Any:
+        return [list(map(dump_encoding, result[0])), dump_log(result[1])]
 
-    def load(self, stored: Any, arguments: tuple[Any, ...]) -> list[Any]:
-        return list(map(load_encoding, stored))
+    def load(self, stored: Any, arguments: tuple[Any, ...]) -> Encoded:
+        return list(map(load_encoding, stored[0])), load_log(stored[1])

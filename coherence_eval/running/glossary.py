@@ -14,7 +14,7 @@ from coherence_eval.data.results import Results
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.task import Task, summarise
 from coherence_eval.spec.checker import Checker
-from coherence_eval.spec.models import COMPONENT_KEYS, ModelBuilder, dump_model
+from coherence_eval.spec.models import COMPONENT_KEYS, ModelBuilder
 
 _OWN_TERMS = {
     "nil": "the entity has no role in that sentence, most often because it is not in it",
@@ -109,4 +109,4 @@ class _Glossary:
     def _spelled_out(self, table: Mapping[str, Any]) -> str | None:
         """Return a text that is the same for two tables if they build the same model."""
         model = ModelBuilder({}, Checker(self._catalog, Path())).build(table, "")
-        return model and repr(dump_model(model))
+        return model and repr(model.table())

@@ -1,28 +1,42 @@
-"""Reading a corpus, and cutting it into the documents that tasks see."""
+"""Reading a corpus, and checking the documents that its reader gives."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from coherence_eval.base.errors import CorpusError
 from coherence_eval.base.log import Log
 from coherence_eval.base.progress import track
 from coherence_eval.data.documents import Document, Layer
+from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.sources import Reader
 
 
-def read_corpus(reader: Reader, ignore: Collection[Layer], log: Log) -> list[Document]:
-    """Return the documents that have an order to judge."""
+def read_corpus(
+    reader: Reader,
+    ignore: Collection[Layer],
+    log: Log,
+    trim: Callable[[Document], Document] = lambda document: document,
+) -> list[Document]:
+    """Return the documents that have an order to judge, each as `trim` leaves it."""
     documents = []
     ids: set[str] = set()
-    for document in track(reader.read(log), "Reading"):
+    for document in track(_read(reader, log), "Reading"):
         if document.id in ids:
             raise CorpusError(f"two documents have the id {document.id!r}; rename or remove one")
         ids.add(document.id)
         if len(document) < 2:
             log.skip("document", "fewer than two sentences", document.id)
         else:
-            documents.append(document.without(ignore) if ignore else document)
+            documents.append(trim(document.without(ignore) if ignore else document))
     _warn_of_copies(documents, log)
     return documents
+
+
+def _read(reader: Reader, log: Log) -> Iterator[Document]:
+    with blamed(reader):
+        for document in reader.read(log):
+            if not isinstance(document, Document):
+                raise TypeError(f"it must yield documents, and yields a {type(document).__name__}")
+            yield document
 
 
 def require_documents(documents: Sequence[Document], reader: Reader, log: Log) -> None:

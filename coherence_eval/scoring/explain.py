@@ -10,11 +10,11 @@ import numpy as np
 from coherence_eval.base.arrays import written_order
 from coherence_eval.data.annotations import Relation, Span
 from coherence_eval.data.documents import Document
+from coherence_eval.data.layers import RELATIONS
 from coherence_eval.data.text_score import Link
 from coherence_eval.data.training import Ranking
 from coherence_eval.interfaces.model import Model
-from coherence_eval.models.combined import CombinedModel
-from coherence_eval.models.simple import OnGrid, ScorerModel
+from coherence_eval.models.assembled import Assembled, Part
 
 _WEAK_SHARE = 0.2
 # A long text is worked on in passages, or the time would grow with the square of its length.
@@ -26,15 +26,17 @@ def score_as_written(model: Model, ranking: Ranking[Any], document: Document) ->
 
 
 def explain_links(
-    model: Model,
+    model: Assembled,
     ranking: Ranking[Any],
     document: Document,
     score: float,
     follows: Sequence[float] | None,
 ) -> list[Link]:
     """Explain the score of a document that has all the layers that the model needs."""
-    own = model.scorer.links(document) if isinstance(model, ScorerModel) else None
-    links = own or _measured_links(model, ranking, document, score, follows)
+    own = model.links(document)
+    links = _measured_links(model, ranking, document, score, follows) if own is None else own
+    if not links:
+        return []
     strengths = [link.share if link.follows is None else link.follows for link in links]
     # A link is weak only beside a stronger one, so equal links are marked alike or not at all.
     weak_below = sorted(strengths)[min(ceil(_WEAK_SHARE * len(links)), len(links) - 1)]
@@ -45,20 +47,19 @@ def explain_links(
 
 
 def _measured_links(
-    model: Model,
+    model: Assembled,
     ranking: Ranking[Any],
     document: Document,
     score: float,
     follows: Sequence[float] | None,
 ) -> list[Link]:
-    parts = model.parts if isinstance(model, CombinedModel) else (model,)
     # Sharing out a linear model's terms would be exact, but finds a break no better than chance:
     # most of each term is the same in every order.
-    measure = _relation_effects if "relations" in model.needs else _pair_scores
+    measure = _relation_effects if RELATIONS.name in model.needs else _pair_scores
     effects = np.fromiter(measure(model, ranking, document), float)
     rest = score - effects.sum()
     shares = (effects + rest / len(effects)).tolist()
-    rows = zip(_leading(document), _carried(parts, document), shares, strict=True)
+    rows = zip(_leading(document), _carried(model.parts, document), shares, strict=True)
     return [
         Link(
             position=row + 1,
@@ -111,10 +112,10 @@ def _pair_scores(model: Model, ranking: Ranking[Any], document: Document) -> Ite
         yield score_as_written(model, ranking, pair) / (len(document) - 1)
 
 
-def _carried(parts: Iterable[Model], document: Document) -> list[list[str]]:
+def _carried(parts: Iterable[Part], document: Document) -> list[list[str]]:
     heads: list[set[int]] = [set() for _ in document.sentences]
-    for extractor in (part.maker.extractor for part in parts if isinstance(part, OnGrid)):
-        for entity in extractor.extract(document):
+    for maker in (part.maker for part in parts if part.maker):
+        for entity in maker.entities(document):
             rows = {mention.sentence for mention in entity.mentions}
             for mention in (each for each in entity.mentions if each.sentence - 1 in rows):
                 heads[mention.sentence].add(mention.head)

@@ -12,7 +12,6 @@ from typing import Any
 from coherence_eval.base.errors import ModelError, suggest
 from coherence_eval.base.log import logger
 from coherence_eval.catalog.catalog import MODEL, PRESET, Catalog, Offer
-from coherence_eval.data.documents import Layer
 from coherence_eval.data.seen import Seen
 from coherence_eval.interfaces.grid_parts import Ranker
 from coherence_eval.interfaces.scorers import Scorer
@@ -53,16 +52,18 @@ def _load(name: str | None, path: Path, changed_at: int | None, changes: str) ->
         offer = (
             shipped[name] if name == shipped[name].name else _or_fallback(shipped[name], catalog)
         )
-        return _build(Source(offer.name, overrides), ModelFile.load(offer.value.location), catalog)
+        return build_trained(
+            Source(offer.name, overrides), ModelFile.load(offer.value.location), catalog
+        )
     for key in (PRESET, Scorer.kind):
         if name and any(offer.name == name for offer in catalog.offers(key)):
             untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
-            return _build(Source(name, overrides), untrained, catalog)
+            return build_trained(Source(name, overrides), untrained, catalog)
     if changed_at is None:
         known = [*shipped, *(offer.name for offer in catalog.offers(Scorer.kind))]
         hint = f"; {suggest(name, known)}{catalog.troubles}" if name else ""
         raise ModelError(f"there is no model and no file {name or str(path)!r}{hint}")
-    return _build(Source(path, overrides), ModelFile.load(path), catalog)
+    return build_trained(Source(path, overrides), ModelFile.load(path), catalog)
 
 
 def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
@@ -80,7 +81,7 @@ def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
     return offer
 
 
-def _build(source: Source, file: ModelFile, catalog: Catalog) -> TrainedModel:
+def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedModel:
     name = source.model.name if isinstance(source.model, Path) else source.model
     manifest, checker = file.manifest, Checker(catalog, Path())
     builder = ModelBuilder({}, checker)
@@ -96,10 +97,7 @@ def _build(source: Source, file: ModelFile, catalog: Catalog) -> TrainedModel:
     }
     for key, component in builder.built:
         check_installed(key, component, checker)
-    # Gold chains cannot be replaced by default, so such a model serves corpora that have them.
-    adds_chains = any(each and "coreference" in each.provides for each in named.values())
-    given: set[Layer] = set() if adds_chains else {"coreference"}
-    plan = LayerPlanner(checker, named, given, given).plan_for_texts(builder.built)
+    plan = LayerPlanner(checker, named, set(), set()).plan_for_texts(builder.built, model)
     if checker.faults or model is None:
         faults = "".join(f"\n  {fault}" for fault in dict.fromkeys(checker.faults))
         raise ModelError(f"the model {name} cannot be used:{faults}")

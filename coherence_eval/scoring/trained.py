@@ -2,23 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coherence_eval.base.arrays import FloatArray, IntArray, written_order
+from coherence_eval.base.current import current_work
 from coherence_eval.base.errors import ModelError
-from coherence_eval.base.log import Log
-from coherence_eval.data.documents import Document, Layer
+from coherence_eval.data.documents import Document, Layer, for_reordering
+from coherence_eval.data.features import Unscored
 from coherence_eval.data.seen import Seen
-from coherence_eval.data.text_score import TextScore
+from coherence_eval.data.text_score import TextScore, assessed
 from coherence_eval.data.training import Ranking
 from coherence_eval.interfaces.component import Component
-from coherence_eval.interfaces.model import Model
-from coherence_eval.models.reparsed import OrderByOrder, ReparsedModel, parse_orders
-from coherence_eval.scoring.explain import explain_links, score_as_written
+from coherence_eval.models.annotating import annotate_checked
+from coherence_eval.models.assembled import Assembled
+from coherence_eval.models.simple import NOT_FINITE
+from coherence_eval.scoring.explain import explain_links
 from coherence_eval.spec.layer_plan import LayerPlan
+from coherence_eval.spec.supply import Supply
 
 _TOO_SHORT = ("the text is empty", "the text has only one sentence")
 
@@ -35,7 +39,7 @@ class TrainedModel:
     """What `load_model` returns. It works from its own annotators, never from gold layers."""
 
     name: str
-    _model: Model
+    _model: Assembled
     _ranking: Ranking[Any]
     _plan: LayerPlan
     _seen: Seen
@@ -49,11 +53,16 @@ class TrainedModel:
     @property
     def needs(self) -> frozenset[Layer]:
         """The layers that a document must bring, as none of its annotators adds them."""
-        return self._model.needs - self._plan.from_annotators - {"relations"}
+        return frozenset(self._plan.from_corpus)
+
+    @property
+    def optional_layers(self) -> frozenset[Layer]:
+        """The layers that it reads where a document brings them."""
+        return frozenset(layer for each in self.components for layer in each.optional_layers)
 
     @property
     def reparses(self) -> bool:
-        return self._plan.parser is not None
+        return bool(self._supply.afresh)
 
     def has_seen(self, document: Document) -> bool:
         """Say whether the model, or one of its annotators, was trained on this document."""
@@ -65,41 +74,76 @@ class TrainedModel:
 
     def score_orders(self, document: Document, orders: IntArray) -> FloatArray:
         """Return a score for each order of the document's sentences."""
-        document = self._annotate(document, Log(quiet=True))
-        if self._plan.parser is None:
-            return self._ranking.score(self._model.encode(document, orders))
-        encoded = ReparsedModel(self._model, self._plan.parser).encode(document, orders)
-        return OrderByOrder(self._ranking).score(encoded)
+        if (orders != written_order(document)).any():
+            document = for_reordering(document)
+        encoded = self._on_each_order.encode(self._annotate(document), orders)
+        return self._ranking.score(encoded)
 
     def score(self, document: Document, *, explain: bool = False) -> TextScore:
         """Score a document as it is written. Nothing of another document bears on it."""
-        known: dict[str, Any] = {"id": document.id, "sentences": len(document), "model": self.name}
-        if len(document) < 2:
-            reason = _TOO_SHORT[len(document)]
-            return TextScore(score=None, reason=reason, links=[] if explain else None, **known)
-        log = Log()
-        document = self._annotate(document, log)
-        if self._plan.parser:
-            (document,) = parse_orders(self._plan.parser, document, written_order(document), log)
-        score = score_as_written(self._model, self._ranking, document)
+        return self.score_many([document], explain=explain)[0]
+
+    def score_many(
+        self, documents: Sequence[Document], *, explain: bool = False
+    ) -> list[TextScore]:
+        """Return what `score` gives for each document, which may be faster in a batch."""
+        afresh = self._supply.afresh_for(self._model.needs)
+        annotated = [self._annotate(each) for each in documents if len(each) > 1]
+        if afresh.annotators:
+            annotated = [afresh.versions(each, written_order(each))[0] for each in annotated]
+        model, orders = self._model.allowing_no_score(), list(map(written_order, annotated))
+        done = zip(annotated, model.encode_many(annotated, orders), strict=True)
+        scores = []
+        for document in documents:
+            row: dict[str, Any] = {
+                "id": document.id,
+                "sentences": len(document),
+                "model": self.name,
+            }
+            if len(document) < 2:
+                row |= _no_score(_TOO_SHORT[len(document)], explain)
+            else:
+                row |= self._judge(document, *next(done), explain)
+            scores.append(TextScore(**row))
+        return scores
+
+    def _judge(
+        self, document: Document, annotated: Document, encoded: Any, explain: bool
+    ) -> dict[str, Any]:
+        if isinstance(encoded, Unscored) and encoded.reason != NOT_FINITE:
+            return _no_score(encoded.reason, explain)
+        score = float(self._ranking.score(encoded)[0])
         if not np.isfinite(score):
             raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
+        row = {"score": score, **assessed(document, self._model.assess(annotated))}
         if self._reference is not None:
             lower = np.searchsorted(self._reference, score) / len(self._reference)
-            known["percentile"] = round(100 * float(lower), 1)
-        if not explain:
-            return TextScore(score=score, **known)
-        follows = self._plan.parser.follows(document) if self._plan.parser else None
-        links = explain_links(self._model, self._ranking, document, score, follows)
-        return TextScore(score=score, links=links, **known)
+            row["percentile"] = round(100 * float(lower), 1)
+        if explain:
+            parsers = self._supply.annotators_for(self._model.needs)
+            follows = next(filter(None, (each.follows(annotated) for each in parsers)), None)
+            row["links"] = explain_links(self._model, self._ranking, annotated, score, follows)
+        return row
 
-    def _annotate(self, document: Document, log: Log) -> Document:
+    @property
+    def _supply(self) -> Supply:
+        return self._plan.supplies[""]
+
+    @cached_property
+    def _on_each_order(self) -> Assembled:
+        return self._supply.fit(self._model)
+
+    def _annotate(self, document: Document) -> Document:
         if lacking := self.needs - document.layers:
             raise ModelError(
                 f"the model {self.name} needs {min(lacking)}, which {document.id} lacks and none "
                 "of the model's annotators adds; use it in a spec, on a corpus with that layer"
             )
-        document = document.without(document.layers - self.needs)
+        document = document.without(document.layers - self.needs - self.optional_layers)
         for annotator in self._plan.annotators.values():
-            (document,) = annotator.annotate([document], log)
+            (document,) = annotate_checked(annotator, [document], current_work().log)
         return document
+
+
+def _no_score(reason: str, explain: bool) -> dict[str, Any]:
+    return {"score": None, "reason": reason, "links": [] if explain else None}

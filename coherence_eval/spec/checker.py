@@ -114,11 +114,6 @@ def join_key(key: str, *parts: str | int) -> str:
     return key
 
 
-def dump_component(component: Component) -> Table:
-    """Return the table that builds this component, with its defaults spelled out."""
-    return {"name": component.name, **component.model_dump(mode="json")}
-
-
 def _as_json(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 

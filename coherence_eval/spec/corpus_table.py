@@ -1,21 +1,43 @@
-"""The `[corpus]` table."""
+"""The `[corpus]` table, and each of `[corpora]`."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import Field
 
 from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.records import Record
-from coherence_eval.catalog.catalog import CORPUS
+from coherence_eval.catalog.catalog import CORPUS, LAYER, Catalog
 from coherence_eval.catalog.registry_file import CorpusEntry
-from coherence_eval.data.documents import Layer
+from coherence_eval.data.layers import Layer
 from coherence_eval.interfaces.options import InputPath
 from coherence_eval.interfaces.sources import Reader
 from coherence_eval.spec.checker import Checker, Table
 
+Value = str | int | float | bool
 
-class CorpusOptions(Record):
+
+class Selection(Record):
+    """The keys that choose among a corpus's documents."""
+
+    only: dict[str, Value | tuple[Value, ...]] = Field(
+        default={},
+        description='Keep the documents that match, as in { genre = ["news", "bio"] }. A key is '
+        "id, source, genre, split or a column, and a text may be a pattern such as 'wsj_23*'.",
+    )
+    min_sentences: int | None = Field(default=None, ge=1, description="Leave out shorter ones.")
+    max_sentences: int | None = Field(default=None, ge=2, description="Leave out longer ones.")
+    limit: int | None = Field(
+        default=None, ge=1, description="Keep a fixed, random sample of up to this many documents."
+    )
+    keep_together: str = Field(
+        default="source", description="The sample takes all or none with one value of this key."
+    )
+    sample_seed: int = Field(default=0, ge=0, description="The seed of the sample alone.")
+
+
+class CorpusOptions(Selection):
     """The keys that any corpus takes, beside its reader's."""
 
     name: str | None = Field(default=None, description="An entry of the registry.")
@@ -30,67 +52,101 @@ class CorpusOptions(Record):
 
 @dataclass(frozen=True)
 class CorpusTable:
+    """`key` is its place in the spec. If `is_listed`, the registry gave its path."""
+
     reader: Reader
     options: CorpusOptions
+    key: str = "corpus"
+    is_listed: bool = False
 
     def dump(self) -> Table:
+        # The registry's path is another on each computer.
+        reader = self.reader.model_dump(mode="json", exclude={"path"} if self.is_listed else None)
+        unset = Selection.model_fields.keys() - self.options.model_fields_set
         return {
             "reader": self.reader.name,
-            **self.reader.model_dump(mode="json"),
-            **self.options.model_dump(mode="json"),
+            **reader,
+            **self.options.model_dump(mode="json", exclude=unset),
         }
 
 
-def build_corpus(table: Table, checker: Checker) -> tuple[CorpusTable | None, Set[Layer] | None]:
-    """Return the corpus and the layers that it can have. Either is None if faults hide it."""
-    common = {key: table.pop(key) for key in CorpusOptions.model_fields if key in table}
+def build_corpus(
+    table: Table, checker: Checker, key: str = "corpus", given: Reader | None = None
+) -> tuple[CorpusTable | None, Set[Layer] | None]:
+    """Return the corpus and the layers that it can have. Either is None if faults hide it.
+
+    A reader that is `given` stands in for whichever the table names.
+    """
+    if given:
+        table = {k: v for k, v in table.items() if k in CorpusOptions.model_fields and k != "name"}
+    name, is_listed = table.get("name"), False
+    if isinstance(name, str):
+        table, is_listed = _with_registry(name, table, checker, key)
+    schema = type(given) if given else _reader_class(table, checker, key)
+    # A reader's own option comes first, where it has the name of one that chooses documents.
+    own = Selection.model_fields.keys() & (schema.model_fields if schema else ())
+    common = {k: table.pop(k) for k in CorpusOptions.model_fields if k in table and k not in own}
     if not isinstance(common.get("genres", []), list | tuple):
         common["genres"] = [common["genres"]]
-    options = checker.validate(CorpusOptions, common, "corpus")
-    for place, name in enumerate(options.ignore if options else ()):
-        checker.layer(name, f"corpus.ignore[{place}]")
-    if isinstance(common.get("name"), str):
-        defaults = _registry_defaults(common["name"], "path" in table, checker)
-        if defaults is None:
-            return None, None
-        if table.get("reader", defaults["reader"]) == defaults["reader"]:
-            table = defaults | table
-        elif "path" in defaults:
-            table.setdefault("path", defaults["path"])
-    if "reader" not in table:
-        readers = ", ".join(offer.name for offer in checker.catalog.offers("reader"))
-        checker.fault("corpus.reader", f'missing; choose from {readers}, or give name = "sample"')
-        return None, None
-    schema = checker.component_class(Reader, table.pop("reader"), "corpus.reader")
+    options = checker.validate(CorpusOptions, common, key)
+    for place, layer in enumerate(options.ignore if options else ()):
+        checker.layer(layer, f"{key}.ignore[{place}]")
     if schema is None:
         return None, None
-    reader = checker.validate(schema, table, "corpus", ("reader", *CorpusOptions.model_fields))
+    reader = given or checker.validate(schema, table, key, ("reader", *CorpusOptions.model_fields))
     provides = (reader or schema).provides
     layers = (
         provides - set(options.ignore if options else ()) if isinstance(provides, Set) else None
     )
-    return (CorpusTable(reader, options) if reader and options else None), layers
+    return (CorpusTable(reader, options, key, is_listed) if reader and options else None), layers
 
 
-def _registry_defaults(name: str, has_path: bool, checker: Checker) -> Table | None:
+def _reader_class(table: Table, checker: Checker, key: str) -> type[Reader] | None:
+    if "reader" in table:
+        return checker.component_class(Reader, table.pop("reader"), f"{key}.reader")
+    if not isinstance(table.get("name"), str):  # Or else the name's fault is reported.
+        readers = ", ".join(offer.name for offer in checker.catalog.offers("reader"))
+        checker.fault(f"{key}.reader", f'missing; choose from {readers}, or give name = "sample"')
+    return None
+
+
+def _with_registry(name: str, table: Table, checker: Checker, key: str) -> tuple[Table, bool]:
+    """Return the table over its entry's defaults, and whether its path is the entry's."""
+    refused = {k: value for k, value in table.items() if k != "reader"}, False
     try:
         entry: CorpusEntry = checker.catalog.find(CORPUS, name).value
     except CohEvalError as error:
-        checker.fault("corpus.name", str(error))
-        return None
+        checker.fault(f"{key}.name", str(error))
+        return refused
     if entry.reader is None:
         checker.fault(
-            "corpus.name", f"{name!r} is no corpus of its own; see `coh-eval fetch {name}`"
+            f"{key}.name", f"{name!r} is no corpus of its own; see `coh-eval fetch {name}`"
         )
-        return None
-    defaults: Table = {"reader": entry.reader, **entry.options}
-    if has_path:
-        return defaults
-    if not entry.location(name).exists():
-        checker.fault(
-            "corpus.name",
-            f"{name!r} is not on this computer; run `coh-eval fetch {name}`, "
-            "or point corpus.path at your copy",
-        )
-        return None
-    return defaults | {"path": str(entry.location(name))}
+        return refused
+    path = Path(table["path"]) if isinstance(table.get("path"), str) else None
+    elsewhere = path is not None and path.is_absolute() and not path.exists()
+    # Results of the first release name the place of a shipped corpus on their author's computer.
+    shipped = (
+        elsewhere and entry.package and Path(path or "").match(f"{entry.package}/{entry.folder}")
+    )
+    is_listed = "path" not in table or bool(shipped)
+    if is_listed and entry.location(name).exists():
+        table = table | {"path": str(entry.location(name))}
+    elif is_listed or elsewhere:
+        mend = f", and drop {key}.path" if elsewhere else f", or point {key}.path at your copy"
+        place = f"at {path}" if elsewhere else "on this computer"
+        problem = f"{name!r} is not {place}; run `coh-eval fetch {name}`{mend}"
+        checker.fault(f"{key}.path" if elsewhere else f"{key}.name", problem)
+        return refused
+    if table.get("reader", entry.reader) == entry.reader:
+        table = {"reader": entry.reader, **entry.options} | table
+    return table, is_listed
+
+
+def one_sided(layers: Sequence[Set[Layer]], catalog: Catalog) -> set[Layer]:
+    """Return the layers that depend on the order, and that only some of these corpora have.
+
+    They are dropped: a model must be tested on annotation of the kind that it learned from.
+    """
+    leaking = {each.name for each in catalog.offers(LAYER) if each.value._can_leak}
+    return {name for name in leaking if 0 < sum(name in own for own in layers) < len(layers)}

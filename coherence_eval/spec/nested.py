@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.interfaces.component import dump_component
 from coherence_eval.interfaces.perturbation import Perturbation
-from coherence_eval.spec.checker import Checker, dump_component, join_key
+from coherence_eval.spec.checker import Checker, join_key
 
 
 def _perturbations(values: object, info: ValidationInfo) -> tuple[Perturbation, ...]:

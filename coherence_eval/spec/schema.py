@@ -27,10 +27,19 @@ def spec_schema(catalog: Catalog) -> Schema:
             },
             "sweep": {"type": ["object", "array"], "description": "Lists of values by dotted key."},
             **{kind: _ref(kind) for kind in COMPONENT_KEYS},
+            "roles": {
+                "if": {"type": "array"},
+                "then": {"minItems": 1, "items": _ref("roles")},
+                "else": _ref("roles"),
+            },
+            "rows": {"type": "string", "description": "'sentences', or a layer of marks."},
         }
     )
+    definitions["corpus"] = _corpus(catalog)
     sections = {
-        "corpus": _corpus(catalog),
+        "corpus": _ref("corpus"),
+        "corpora": {"type": "object", "additionalProperties": _ref("corpus")},
+        "suite": {"type": "object", "description": "What `coh-eval bench` shows of it."},
         "annotators": _by_key(catalog.offers("annotator")),
         "models": {"type": "object", "additionalProperties": _ref("model")},
         "tasks": _by_key(catalog.offers("task")),
@@ -39,7 +48,8 @@ def spec_schema(catalog: Catalog) -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A coh-eval spec",
         **_table(_options(Settings) | sections),
-        "required": ["corpus", "models"],
+        "required": ["models"],
+        "anyOf": [{"required": ["corpus"]}, {"required": ["corpora"]}],
         "definitions": definitions,
     }
 

@@ -15,6 +15,7 @@ from coherence_eval_plugins.components import (
     roles,
     scorers,
 )
+from coherence_eval_plugins.components.scorers.layer_probe import LayerProbe
 from coherence_eval_plugins.support.layers import LAYERS
 
 __all__: list[str] = []
@@ -25,12 +26,23 @@ _FOLDER = Path(__file__).parent
 @hookimpl
 def coh_eval_components() -> list[type]:
     kinds = (readers, annotators, extractors, roles, featurizers, rankers, scorers, perturbations)
-    return [component for kind in kinds for component in kind.COMPONENTS]
+    return [LayerProbe, *(component for kind in kinds for component in kind.COMPONENTS)]
 
 
 @hookimpl
 def coh_eval_layers() -> list[LayerType]:
     return [*CORE_LAYERS, *LAYERS]
+
+
+@hookimpl
+def coh_eval_leak_probe(layer: LayerType) -> dict[str, Any]:
+    by_layer = {"name": "layer-probe", "layer": layer.name}
+    return {"scorer": "leak-probe" if layer.name == "relations" else by_layer}
+
+
+@hookimpl
+def coh_eval_local_options() -> list[str]:
+    return ["device"]  # A model that was trained on a GPU must open where there is none.
 
 
 @hookimpl

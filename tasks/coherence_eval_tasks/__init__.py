@@ -27,3 +27,8 @@ def coh_eval_components() -> list[type]:
         RelationDensity,
         Shuffle,
     ]
+
+
+@hookimpl
+def coh_eval_usual_task() -> dict[str, object]:
+    return {"name": "shuffle", "folds": 2}

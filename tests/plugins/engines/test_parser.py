@@ -9,7 +9,7 @@ import pytest
 
 import coherence_eval
 from coherence_eval import Document, Log, Relation, Span
-from coherence_eval.models.reparsed import parse_orders
+from coherence_eval.models.afresh import Afresh
 from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.commands.layers.relation_measures import compare
 from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
@@ -71,7 +71,7 @@ def test_an_order_is_parsed_as_a_text_written_in_it():
     document = text()
     orders = random_orders(len(document), seed=1)
     for order, parsed in zip(
-        orders, parse_orders(DiscourseParser(), document, orders, Log()), strict=True
+        orders, Afresh((DiscourseParser(),)).versions(document, orders), strict=True
     ):
         parsing_afresh = DiscourseParser()._parser
         parsing_afresh._readings.clear()
@@ -91,7 +91,7 @@ def test_each_sentence_and_each_pair_is_worked_on_once(monkeypatch):
         monkeypatch.setattr(parsing, name, counted)
     document = text("Ann rang twice. Bo slept on. Cy woke him. They left at six.")
     for seed in (0, 1):
-        parse_orders(DiscourseParser(), document, random_orders(4, seed, count=60), Log())
+        Afresh((DiscourseParser(),)).versions(document, random_orders(4, seed, count=60))
     assert calls == {"Tree": 4, "pair_features": 12}
 
 

@@ -2,6 +2,6 @@
 
 from coherence_eval_plugins.components.annotators.bbn import Bbn
 from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
-from coherence_eval_plugins.components.annotators.spacy import SpacyAnnotator, SpacyNer
+from coherence_eval_plugins.components.annotators.spacy import SpacyAnnotator, SpacyLemmas, SpacyNer
 
-COMPONENTS: list[type] = [Bbn, DiscourseParser, SpacyAnnotator, SpacyNer]
+COMPONENTS: list[type] = [Bbn, DiscourseParser, SpacyAnnotator, SpacyLemmas, SpacyNer]

@@ -1,4 +1,4 @@
-"""The `spacy` and `spacy-ner` annotators."""
+"""The `spacy`, `spacy-ner` and `spacy-lemmas` annotators."""
 
 import sys
 from abc import abstractmethod
@@ -10,6 +10,7 @@ from pydantic import Field
 
 from coherence_eval import Annotator, Document, Log, NameOrFolder, Sentence
 from coherence_eval_plugins.support import spacy_models
+from coherence_eval_plugins.support.layers import LEMMAS
 
 
 class _Pipeline(Annotator):
@@ -24,12 +25,6 @@ class _Pipeline(Annotator):
         description="An installed pipeline, or its folder.",
     )
 
-    @abstractmethod
-    def _is_wanting(self, sentence: Sentence) -> bool: ...
-
-    @abstractmethod
-    def _fill(self, sentences: Sequence[Sentence]) -> Iterator[Sentence]: ...
-
     @property
     def made_for(self) -> str:  # type: ignore[override]
         return spacy_models.load_pipeline(self.model, self.unused).lang or "xx"
@@ -41,6 +36,14 @@ class _Pipeline(Annotator):
     def versions(self) -> dict[str, str]:
         return spacy_models.pipeline_versions(self.model, self.unused)
 
+
+class _InSentences(_Pipeline):
+    @abstractmethod
+    def _is_wanting(self, sentence: Sentence) -> bool: ...
+
+    @abstractmethod
+    def _fill(self, sentences: Sequence[Sentence]) -> Iterator[Sentence]: ...
+
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterator[Document]:
         sentences = (sentence for document in documents for sentence in document.sentences)
         wanting = list(dict.fromkeys(filter(self._is_wanting, sentences)))
@@ -51,7 +54,7 @@ class _Pipeline(Annotator):
             )
 
 
-class SpacyAnnotator(_Pipeline):
+class SpacyAnnotator(_InSentences):
     """Tags and dependencies from a spaCy pipeline, for corpora without them.
 
     It keeps the corpus's words and sentences, and analyses each sentence alone.
@@ -74,7 +77,7 @@ class SpacyAnnotator(_Pipeline):
                 yield new
 
 
-class SpacyNer(_Pipeline):
+class SpacyNer(_InSentences):
     """Types of named entities from a spaCy pipeline, which reads each sentence alone."""
 
     name = "spacy-ner"
@@ -88,3 +91,19 @@ class SpacyNer(_Pipeline):
         docs = spacy_models.run_pipeline(sentences, self.model, self.unused, ("ENT_IOB",))
         for sentence, doc in zip(sentences, docs, strict=True):
             yield replace(sentence, types=tuple(sys.intern(token.ent_type_) for token in doc))
+
+
+class SpacyLemmas(_Pipeline):
+    """Lemmas from a spaCy pipeline, which reads each sentence alone."""
+
+    name = "spacy-lemmas"
+    provides = frozenset({LEMMAS.name})
+    unused = ("parser", "ner", "senter")
+
+    def annotate(self, documents: Sequence[Document], log: Log) -> Iterator[Document]:
+        for document in documents:
+            if document.layer(LEMMAS.name) is None:
+                sentences = document.sentences
+                docs = spacy_models.run_pipeline(sentences, self.model, self.unused, ("LEMMA",))
+                document = document.with_layer(LEMMAS, ([t.lemma_ for t in doc] for doc in docs))
+            yield document

@@ -1,0 +1,1 @@
+"""`run` and `train`, as a program or a notebook calls them."""
