@@ -47,7 +47,7 @@ def parse(
 ) -> None:
     """Find the discourse relations of texts, and write them in the PDTB-3 format.
 
-    A FILE is a text, a folder of texts, a table (.csv, .tsv, .jsonl), or - for standard input.
+    A FILE is anything that `score` reads: a document, a table, a folder, or - for standard input.
     """
     exports = {layer: each for layer, each in EXPORTS.items() if layer in annotator.provides}
     if not exports:

@@ -38,11 +38,17 @@ class Brackets:
     def chains(
         self, sentences: Sequence[Sentence], path: Path, name: str, log: Log
     ) -> tuple[Chain, ...]:
-        chains = []
+        chains, empty_nodes = [], self.with_empty_nodes
         for marked in self._match(sentences, path, name).values():
             antecedent = ""
             mentions: list[Mention] = []
             for each in marked:
+                if len(each.pieces) == 1 and not each.head and each.sentence not in empty_nodes:
+                    start, stop = each.pieces[0].start, each.pieces[0].stop  # The usual kind.
+                    if not mentions:
+                        antecedent = " ".join(sentences[each.sentence].words[start:stop])
+                    mentions.append(Mention(each.sentence, start, stop, -1))
+                    continue
                 runs, head = self._words(each)
                 if not runs:
                     log.skip("mention", "it lies on an empty node", f"{path.name}:{each.line}")
@@ -100,11 +106,12 @@ class Brackets:
     def _brackets(self) -> Iterator[tuple[str, str, int, str, int, int, int]]:
         id_at = next((i for i, name in enumerate(self.fields) if name in ("eid", "GRP")), 0)
         head_at = self.fields.index("head") if "head" in self.fields else None
+        last_read = max(id_at, head_at or 0)
         for text, sentence, node, line in self.marks:
             for opens, label, closes in _BRACKET.findall(text):
                 head = 0
                 if self.fields:
-                    parts = label.split("-")
+                    parts = label.split("-", last_read + 1)
                     label = parts[id_at] if id_at < len(parts) else label
                     if head_at and head_at < len(parts) and parts[head_at].isdecimal():
                         head = int(parts[head_at])

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from sys import intern
 from typing import Any
@@ -26,7 +27,6 @@ _UNIVERSAL_TAGS = frozenset(
 
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*[^|\s])")
 
-Row = list[str]
 Columns = list[tuple[str, ...]]
 
 
@@ -52,7 +52,7 @@ class ConlluDocument:
     def open_layers(self) -> dict[Any, tuple[Any, ...]]:
         """The paragraphs, and each other column that holds more than underscores."""
         layers: dict[Any, tuple[Any, ...]] = {}
-        for layer, number in _OTHER_COLUMNS.items():
+        for number, layer in enumerate(_OTHER_COLUMNS):
             values = tuple([each[number] for each in self.columns])
             if any(own.count("_") < len(own) for own in values):
                 layers[layer] = values
@@ -72,11 +72,12 @@ class ConlluDocument:
 def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
     """Yield a file's documents. Each `# newdoc` starts one; a file without any is one."""
     document = ConlluDocument()
-    lines = [*read_lines(path, encoding), ""]
     place = f"a document in {path}"
+    rows: list[str] = []
     numbers: list[int] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate([*read_lines(path, encoding), ""], 1):
         if "0" <= line < ":":  # It starts with a digit.
+            rows.append(line)
             numbers.append(number)
         elif line.startswith("#"):
             key, _, value = line[1:].partition("=")
@@ -97,63 +98,98 @@ def parse_conllu(path: Path, encoding: str) -> Iterator[ConlluDocument]:
         elif line.strip():
             raise fault(path, number, f"expected a word line or a # comment, not {line[:40]!r}")
         elif numbers:
-            rows = [lines[each - 1].split("\t") for each in numbers]
-            sentence, columns = _sentence(rows, numbers, path)
-            document.columns.append(columns)
-            _note_brackets(rows, numbers, sentence, document)
-            document.sentences.append(sentence)
+            _add_sentence(_cells(rows, numbers, path), numbers, path, document)
             check_sentence_count(len(document.sentences), place)
-            numbers = []
+            rows, numbers = [], []
     yield document
 
 
-def _note_brackets(
-    rows: list[Row], numbers: list[int], sentence: Sentence, document: ConlluDocument
-) -> None:
-    index = len(document.sentences)
-    if len(rows) > len(sentence.words):
-        nodes = [each for each in zip(rows, numbers, strict=True) if "-" not in each[0][_ID]]
-        rows, numbers = [row for row, _ in nodes], [number for _, number in nodes]
-    if len(rows) > len(sentence.words):
-        places = [None if "." in row[_ID] else int(row[_ID]) - 1 for row in rows]
-        document.brackets.with_empty_nodes[index] = places
-    for node, row in enumerate(rows):
-        if "Entity=" in row[_MISC] and (found := _ENTITY.search(row[_MISC])):
-            document.brackets.marks.append((found[1], index, node, numbers[node]))
+def _cells(rows: list[str], numbers: list[int], path: Path) -> list[str]:
+    """Return the cells of all the rows in one list, from which a slice takes a whole column."""
+    if set(map(str.count, rows, repeat("\t"))) == {_COLUMNS - 1}:
+        return "\t".join(rows).split("\t")
+    cells = []
+    for line, number in zip(rows, numbers, strict=True):
+        row = line.split("\t")
+        if len(row) < _COLUMNS or any(map(str.strip, row[_COLUMNS:])):
+            raise fault(path, number, f"expected 10 columns between tabs, found {len(row)}")
+        cells += row[:_COLUMNS]
+    return cells
+
+
+def _add_sentence(cells: list[str], lines: list[int], path: Path, into: ConlluDocument) -> None:
+    ranges, empty_nodes = _other_rows(cells[_ID::_COLUMNS], lines, path)
+    multiwords = [(cells[row * _COLUMNS : (row + 1) * _COLUMNS], lines[row]) for row in ranges]
+    _drop(ranges, cells, lines)
+    index = len(into.sentences)
+    into.brackets.marks += [
+        (found[1], index, node, lines[node])
+        for node, misc in enumerate(cells[_MISC::_COLUMNS])
+        if "Entity=" in misc and (found := _ENTITY.search(misc))
+    ]
+    if empty_nodes:
+        places = [None if "." in each else int(each) - 1 for each in cells[_ID::_COLUMNS]]
+        into.brackets.with_empty_nodes[index] = places
+        _drop([node for node, place in enumerate(places) if place is None], cells, lines)
+
+    def column(number: int) -> tuple[str, ...]:
+        return tuple(map(intern, cells[number::_COLUMNS]))
+
+    words, labels = column(_FORM), column(_DEPREL)
+    spaces = _spaces(words, cells[_MISC::_COLUMNS], multiwords, path)
+    heads = _heads(cells[_HEAD::_COLUMNS], lines, path)
+    has_labels = heads is not None and labels.count("_") < len(labels)
+    into.sentences.append(
+        Sentence(
+            words,
+            spaces=spaces,
+            tags=_tags(column(_UPOS), lines, path),
+            heads=heads if has_labels else None,
+            labels=labels if has_labels else None,
+        )
+    )
+    into.columns.append([tuple(cells[each::_COLUMNS]) for each in _OTHER_COLUMNS.values()])
 
 
 @lru_cache(maxsize=256)
-def _word_ids(count: int) -> tuple[str, ...]:
-    return tuple(map(str, range(1, count + 1)))
+def _word_ids(count: int) -> list[str]:
+    return list(map(str, range(1, count + 1)))
 
 
-def _words(
-    rows: list[Row], numbers: list[int], path: Path
-) -> tuple[list[Row], list[int], list[tuple[Row, int]]]:
-    """Return the words, their line numbers, and the multiword ranges with theirs."""
-    words: list[Row] = []
-    lines, multiwords = [], []
-    ids = _word_ids(len(rows))
-    for row, number in zip(rows, numbers, strict=True):
-        if len(row) != _COLUMNS and (len(row) < _COLUMNS or any(map(str.strip, row[_COLUMNS:]))):
-            raise fault(path, number, f"expected 10 columns between tabs, found {len(row)}")
-        if row[_ID] == ids[len(words)]:
-            words.append(row)
-            lines.append(number)
-        elif "-" in row[_ID]:
-            multiwords.append((row, number))
-        elif "." not in row[_ID]:  # An empty node, such as 5.1, is no word of the text.
-            hint = "; is a blank line missing?" if row[_ID] == "1" else ""
-            raise fault(path, number, f"expected word {len(words) + 1}, found {row[_ID]!r}{hint}")
+@lru_cache(maxsize=256)
+def _places(count: int) -> dict[str, int]:
+    return {str(place + 1): place for place in range(-1, count)}
+
+
+def _other_rows(ids: list[str], lines: list[int], path: Path) -> tuple[list[int], int]:
+    """Return the rows that are ranges of words, such as 3-4, and count the empty nodes, as 5.1."""
+    expected = _word_ids(len(ids))
+    ranges: list[int] = []
+    if ids == expected:
+        return ranges, 0
+    words = 0
+    for row, own in enumerate(ids):
+        if own == expected[words]:
+            words += 1
+        elif "-" in own:
+            ranges.append(row)
+        elif "." not in own:
+            hint = "; is a blank line missing?" if own == "1" else ""
+            raise fault(path, lines[row], f"expected word {words + 1}, found {own!r}{hint}")
     if not words:
-        raise fault(path, numbers[0], "the sentence has no words")
-    return words, lines, multiwords
+        raise fault(path, lines[0], "the sentence has no words")
+    return ranges, len(ids) - words - len(ranges)
 
 
-def _sentence(rows: list[Row], numbers: list[int], path: Path) -> tuple[Sentence, Columns]:
-    words, lines, multiwords = _words(rows, numbers, path)
-    columns = list(zip(*words, strict=False))
-    spaces = ["SpaceAfter=No" not in misc for misc in columns[_MISC]]
+def _drop(rows: list[int], cells: list[str], lines: list[int]) -> None:
+    for row in reversed(rows):
+        del cells[row * _COLUMNS : (row + 1) * _COLUMNS], lines[row]
+
+
+def _spaces(
+    words: tuple[str, ...], misc: list[str], multiwords: list[tuple[list[str], int]], path: Path
+) -> tuple[bool, ...]:
+    spaces = ["SpaceAfter=No" not in each for each in misc]
     for row, number in multiwords:
         first, _, last = row[_ID].partition("-")
         if not (
@@ -162,30 +198,22 @@ def _sentence(rows: list[Row], numbers: list[int], path: Path) -> tuple[Sentence
             raise fault(path, number, f"the range {row[_ID]!r} is not within the sentence")
         start, end = int(first) - 1, int(last)
         # "don't" is written as its words joined; "del" is not, and becomes "de el".
-        joined = "".join(columns[_FORM][start:end]) == row[_FORM]
+        joined = "".join(words[start:end]) == row[_FORM]
         spaces[start:end] = [not joined] * (end - start - 1) + ["SpaceAfter=No" not in row[_MISC]]
-
-    heads = _heads(columns[_HEAD], lines, path)
-    has_labels = heads is not None and set(columns[_DEPREL]) != {"_"}
-    return Sentence(
-        tuple(map(intern, columns[_FORM])),
-        spaces=tuple(spaces),
-        tags=_tags(columns[_UPOS], lines, path),
-        heads=heads if has_labels else None,
-        labels=tuple(map(intern, columns[_DEPREL])) if has_labels else None,
-    ), columns
+    return tuple(spaces)
 
 
 def _tags(column: tuple[str, ...], lines: list[int], path: Path) -> tuple[str, ...] | None:
-    found = set(column)
-    if not found <= _UNIVERSAL_TAGS:
+    if not _UNIVERSAL_TAGS.issuperset(column):
         place = next(i for i, tag in enumerate(column) if tag not in _UNIVERSAL_TAGS)
         problem = f"{column[place]!r} in column 4 is not a Universal POS tag, such as NOUN, or _"
         raise fault(path, lines[place], problem)
-    return None if 2 * column.count("_") >= len(column) else tuple(map(intern, column))
+    return None if 2 * column.count("_") >= len(column) else column
 
 
-def _heads(column: tuple[str, ...], lines: list[int], path: Path) -> tuple[int, ...] | None:
+def _heads(column: list[str], lines: list[int], path: Path) -> tuple[int, ...] | None:
+    with suppress(KeyError):
+        return tuple(map(_places(len(column)).__getitem__, column))
     if set(column) == {"_"}:
         return None
     heads = tuple([int(head) - 1 if head.isdecimal() else len(column) for head in column])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from coherence_eval import CorpusError, Log, Relation, Span, suggest
 from coherence_eval_plugins.formats.alignment import Alignment, Offsets
@@ -51,9 +52,7 @@ def tidy_relations(
 def _check_fit(rows: list[RawRelation], alignment: Alignment, log: Log) -> None:
     """Notice a raw text that was edited or decoded differently, which shifts every offset."""
     misfits = [
-        row.place
-        for row in rows
-        if any(alignment.cuts_a_word(offset) for piece in row.arg1 + row.arg2 for offset in piece)
+        row.place for row in rows if any(map(alignment.cuts_a_word, chain(*row.arg1, *row.arg2)))
     ]
     if 3 * len(misfits) <= len(rows):
         return
@@ -99,11 +98,11 @@ def parse_offsets(field: str, text_length: int) -> Offsets:
         if piece.strip() in ("", "_"):
             continue
         match = _PIECE.fullmatch(piece)
-        if not match or int(match[1]) > int(match[2]):
+        if not match or (start := int(match[1])) > (end := int(match[2])):
             raise ValueError(f"{piece[:40]!r} is not a span of the form start..end")
-        if int(match[2]) > text_length:
+        if end > text_length:
             raise ValueError(
                 f"the span {piece} lies outside the raw text, which has {text_length:,} characters"
             )
-        pieces.append((int(match[1]), int(match[2])))
+        pieces.append((start, end))
     return tuple(pieces)

@@ -1,5 +1,6 @@
 """Writing a document's relations in the format of the PDTB-3 annotator."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -15,10 +16,13 @@ Offsets = Sequence[Sequence[tuple[int, int]]]
 def as_pdtb3(document: Document) -> tuple[str, str]:
     """Return the raw text and its annotation file.
 
-    Only white space differs from the document's own text, and no offset: lines end where sentences
-    do, so that a reader finds the same ones.
+    Only white space differs from a plain text as it was given: lines end where sentences do, so
+    that a reader finds the same ones.
     """
-    raw = document.raw or "\n".join(sentence.text for sentence in document.sentences)
+    raw = re.sub("\r\n?", "\n", (document.raw or "").removeprefix("\ufeff"))
+    prose = "\n".join(sentence.text for sentence in document.sentences)
+    if "".join(raw.split()) != "".join(prose.split()):
+        raw = prose  # The reader took out markup.
     offsets = word_offsets(document.sentences, raw)
     characters = list(raw)
     for words in offsets:
