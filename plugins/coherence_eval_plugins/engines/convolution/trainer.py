@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from coherence_eval import Arrays, Epoch, IntArray, Training, TrainingError, track
-from coherence_eval_plugins.engines.convolution.checkpoints import Checkpoint
+from coherence_eval import Arrays, Checkpoint, Epoch, IntArray, Training, TrainingError, track
 from coherence_eval_plugins.engines.convolution.columns import Architecture, Columns
 from coherence_eval_plugins.engines.convolution.network import (
     Network,
@@ -131,7 +130,7 @@ def pair_sets(
 
 def train(training: Training[Columns], schedule: Schedule) -> NetworkRanking:
     vocabulary = Vocabulary(t for item in training.inputs for bag in item.bags for t in bag)
-    checkpoint = Checkpoint(training, schedule)
+    checkpoint = Checkpoint(training.checkpoints, Trainer, training, schedule)
     with one_thread():
         trainer = Trainer(len(vocabulary), training.inputs[0].architecture, schedule, training.seed)
         if stored := checkpoint.load():

@@ -1,23 +1,20 @@
 """Tuning an encoder to tell, for each sentence, whether it was written to stand where it does."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
 from peft.helpers import disable_input_dtype_casting
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from coherence_eval import Curriculum, Epoch, Seen, TrainingError, track, write_whole
+from coherence_eval import Arrays, Checkpoint, Curriculum, Epoch, Seen, TrainingError, track
 from coherence_eval_plugins.engines.neural.adapters import mark_of, save_adapter
 from coherence_eval_plugins.engines.neural.encoding import as_row, load_encoder, step_logits
 from coherence_eval_plugins.engines.neural.lessons import Lesson, lessons
@@ -50,13 +47,16 @@ class Tuner:
         if material.dev:
             drawn = lessons(material.dev, material.perturbations, Random(material.seed))
             dev = self._batches(drawn, _DEV_BATCHES)
-        checkpoint = material.checkpoints / f"encoder-{self._fingerprint(material, mark)}"
-        rounds = range(self._resume(checkpoint), -(-self._tuning.steps // _STEPS_IN_A_ROUND))
+        settings = (mark, self._tuning, self._halved, material.seed)
+        checkpoint = Checkpoint(
+            material.checkpoints, Tuner, settings, material.documents, material.perturbations
+        )
+        rounds = range(self._resume(checkpoint.load()), -(-self._tuning.steps // _STEPS_IN_A_ROUND))
         if not rounds.start:
             self._fit_head(material)
         for number in track(rounds, "Tuning", len(rounds)):
             loss = self._round(number, material)
-            self._keep(checkpoint, number + 1)
+            checkpoint.save(self._state(number + 1))
             if (number + 1) % _ROUNDS_IN_A_REPORT == 0 or number == rounds[-1]:
                 yield Epoch(loss, *self._judge(dev)) if dev else Epoch(loss, None, None)
         record = {
@@ -160,31 +160,23 @@ class Tuner:
         right = (logits > 0) == fits.bool()
         return binary_cross_entropy_with_logits(logits, fits).item(), right.float().mean().item()
 
-    def _fingerprint(self, material: Curriculum, mark: int) -> str:
-        settings = (mark, self._tuning, self._halved, material.seed, list(material.perturbations))
-        digest = hashlib.sha256(repr(settings).encode())
-        for document in material.documents:
-            digest.update(ascii([each.text for each in document.sentences]).encode())
-        return digest.hexdigest()[:32]
-
-    def _keep(self, checkpoint: Path, rounds: int) -> None:
-        tensors = {"rounds": torch.tensor(rounds)}
+    def _state(self, rounds: int) -> Arrays:
+        arrays = {"rounds": np.array(rounds)}
         for number, weight in enumerate(self._weights):
             own = {"weight": weight.detach(), **self._optimiser.state[weight]}
-            tensors |= {f"{number}.{name}": tensor.cpu() for name, tensor in own.items()}
-        checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(checkpoint, save(tensors))
+            arrays |= {f"{number}.{name}": tensor.cpu().numpy() for name, tensor in own.items()}
+        return arrays
 
-    def _resume(self, checkpoint: Path) -> int:
-        """Return the rounds done. A checkpoint that is missing or damaged has none."""
-        with suppress(OSError, SafetensorError):
-            tensors = load_file(checkpoint, device=self._device)
-            for number, weight in enumerate(self._weights):
-                weight.data.copy_(tensors[f"{number}.weight"])
-                for name in ("step", "exp_avg", "exp_avg_sq"):
-                    self._optimiser.state[weight][name] = tensors[f"{number}.{name}"].clone()
-            return int(tensors["rounds"])
-        return 0
+    def _resume(self, arrays: Arrays | None) -> int:
+        """Return the rounds done."""
+        if arrays is None:
+            return 0
+        tensors = {name: torch.tensor(each, device=self._device) for name, each in arrays.items()}
+        for number, weight in enumerate(self._weights):
+            weight.data.copy_(tensors[f"{number}.weight"])
+            for name in ("step", "exp_avg", "exp_avg_sq"):
+                self._optimiser.state[weight][name] = tensors[f"{number}.{name}"]
+        return int(arrays["rounds"])
 
 
 def _upper_layers(network: Any, frozen_share: float) -> list[str]:
