@@ -1,0 +1,135 @@
+"""Turning what the user names into two systems: by scoring texts, or from saved scores."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+
+from coherence_eval.base.errors import CorpusError, suggest
+from coherence_eval.base.log import Log
+from coherence_eval.comparing.texts import System, Text
+from coherence_eval.data.text_score import TextScore
+from coherence_eval.interfaces.texts import Reading
+from coherence_eval.running.text_readers import open_reader
+from coherence_eval.scoring.files import Files
+
+_LONGEST_EXCERPT = 2500
+_SAVED_COLUMNS = {"id", "score", "sentences", "model"}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`score` scores a stream. The texts' `excerpts` are kept only where a page will show them."""
+
+    score: Callable[[Iterable[Reading]], Iterable[TextScore]]
+    excerpts: bool
+
+    def system(self, name: str, files: Files, readings: Iterable[Reading]) -> System:
+        """Where the user named no column of ids, one that is called `id` serves."""
+        texts, has_ids = [], not files.are_numbered
+        for row in self.score(readings):
+            text = self._text(row)
+            if files.are_numbered and (own := _own_id(row)):
+                text, has_ids = replace(text, id=own), True
+            elif files.are_numbered:
+                text = replace(text, id=f"row {text.id}")
+            texts.append(text)
+        return System(name, texts, numbered=not has_ids)
+
+    def _text(self, row: TextScore) -> Text:
+        sentences = row._document.sentences if row._document else ()
+        raw = row._document.raw if row._document and self.excerpts else None
+        return Text(
+            **row.model_dump(include={"id", "model", "score", "sentences", "aspects", "reason"}),
+            words=sum(len(each.words) for each in sentences),
+            warnings=row.warnings,
+            excerpt=(raw or "")[:_LONGEST_EXCERPT].replace("\r\n", "\n").expandtabs(4)
+            + " …" * (len(raw or "") > _LONGEST_EXCERPT),
+        )
+
+
+def _own_id(row: TextScore) -> str:
+    cells = row._document.fields if row._document else {}
+    return next((_label(cell) for name, cell in cells.items() if name.strip().lower() == "id"), "")
+
+
+def _label(cell: object) -> str:
+    return str(cell).strip() if isinstance(cell, str | int | float) else ""
+
+
+def opened(files: Files, log: Log) -> Iterator[Reading]:
+    """Read the first text now, so that a slip on one side does not wait for the other's scores."""
+    readings = files.readings(log)
+    return chain([next(readings)], readings)
+
+
+def split_by_system(
+    files: Files, column: str, chosen: Sequence[str], log: Log
+) -> dict[str, Iterator[Reading]]:
+    """Return the rows of two systems of one table. Without a choice, the first to occur is A."""
+    is_a_stream = not Path(files.paths[0]).is_file() and not Path(files.paths[0]).is_dir()
+    held = list(files.readings(log, [column])) if is_a_stream else None
+
+    def rows(own_log: Log) -> Iterable[Reading]:
+        return files.readings(own_log, [column]) if held is None else held
+
+    known: dict[str, None] = {}
+    for each in rows(log):
+        if name := _label(each.kept[column]):
+            known[name] = None
+        else:
+            log.skip("row", each.problem or f"its {column} is empty", each.place)
+    for name in chosen:
+        if name not in known:
+            raise CorpusError(f"no row has the {column} {name!r}; {suggest(name, known)}")
+    if len(set(chosen or known)) != 2:
+        raise CorpusError(
+            f"two systems are needed, and the column {column!r} has {len(known):,} "
+            f"({', '.join(list(known)[:30])}); name two with --systems A B"
+        )
+
+    def of_system(name: str) -> Iterator[Reading]:
+        return (each for each in rows(Log(quiet=True)) if _label(each.kept[column]) == name)
+
+    return {name: of_system(name) for name in chosen or known}
+
+
+class _SavedRow(BaseModel, coerce_numbers_to_str=True):
+    id: str
+    model: str
+    score: FiniteFloat | None = None
+    sentences: int = Field(ge=0)
+    reason: str | None = None
+    aspects: dict[str, FiniteFloat] = Field(default_factory=dict)
+
+
+def saved_scores(files: Files) -> System | None:
+    """Return the scores in a table that `score` wrote, or None for anything else."""
+    (path,) = files.paths
+    if not Path(path).is_file() or files.is_one_text:
+        return None
+    reader = open_reader(files.catalog, path, table=True, text_field="id", encoding=files.encoding)
+    rows = reader.rows(Log(quiet=True))
+    try:
+        first = next(rows)
+    except (CorpusError, StopIteration):
+        return None  # Reading it as texts says what is wrong.
+    if not first[1].keys() >= _SAVED_COLUMNS or (files.text_field or "text") in first[1]:
+        return None
+    texts = [_saved_text(f"{path}, {place}", cells) for place, cells in chain([first], rows)]
+    if files.id_field or any(each.id != str(row) for row, each in enumerate(texts, 1)):
+        return System(path, texts)
+    return System(path, [replace(each, id=f"row {each.id}") for each in texts], numbered=True)
+
+
+def _saved_text(place: str, cells: Mapping[str, Any]) -> Text:
+    filled = {name: cell for name, cell in cells.items() if cell not in ("", None)}
+    columns = {k.removeprefix("aspects."): v for k, v in filled.items() if k.startswith("aspects.")}
+    try:
+        return Text(**dict(_SavedRow.model_validate({"aspects": columns} | filled)))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CorpusError(f"{place}: its {fault['loc'][0]} is faulty ({fault['msg']})") from None
