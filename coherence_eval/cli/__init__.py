@@ -12,6 +12,7 @@ from coherence_eval.base.log import logger
 from coherence_eval.base.printable import printable
 from coherence_eval.cli.cache import cache
 from coherence_eval.cli.check import check
+from coherence_eval.cli.compare import compare
 from coherence_eval.cli.editors import completion, schema
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
@@ -63,6 +64,7 @@ class _Commands(click.Group):
     commands=[
         cache,
         check,
+        compare,
         completion,
         fetch,
         grid,
