@@ -1,10 +1,9 @@
 """Liu's seven-row ablation, against one row of it: python -m benchmarks.ablation GUM"""
 
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import run_command, start
+from benchmarks.common import median_cost, ratio, run_command, start
 
 ONE_ROW = 'baseline.preset = "liu2024"'
 SEVEN_ROWS = f"""{ONE_ROW}
@@ -19,11 +18,11 @@ def main() -> None:
     gum = start()
     with TemporaryDirectory() as folder:
         one, seven = (
-            median(run_command(gum, Path(folder), models).seconds for _ in range(3))
+            median_cost(run_command(gum, Path(folder), models) for _ in range(3))
             for models in (ONE_ROW, SEVEN_ROWS)
         )
-    print(f"one row {one:.1f} s, seven rows {seven:.1f} s (medians of 3)")
-    print(f"seven rows take {seven / one:.1f} times as long")
+    print(f"one row {one}; seven rows {seven} (medians of 3)")
+    print(f"seven rows take longer: {ratio(seven, one)}")
 
 
 if __name__ == "__main__":

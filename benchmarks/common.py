@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 from coherence_eval import Document, Log
@@ -19,6 +21,10 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {self.megabytes:,.0f} MB"
 
 
 def the_argument() -> Path:
@@ -43,7 +49,7 @@ def gum_windows(gum: Path) -> list[Document]:
 
 
 def measure(*arguments: object) -> Cost:
-    """Run Python in a new process, and return its time, peak memory and output."""
+    """Run Python in a new process, and return its wall time, peak memory, output and CPU time."""
     began = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -52,7 +58,19 @@ def measure(*arguments: object) -> Cost:
     if status:
         sys.exit(f"{command} failed")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(time.perf_counter() - began, kilobytes / 1024, output)
+    return Cost(
+        time.perf_counter() - began, kilobytes / 1024, output, usage.ru_utime + usage.ru_stime
+    )
+
+
+def median_cost(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(median_low, zip(*costs, strict=True)))
+
+
+def ratio(first: Cost, second: Cost, digits: int = 1) -> str:
+    """On a shared machine, CPU time leaves out the waiting. It suits only work on one core."""
+    wall, cpu = first.seconds / second.seconds, first.cpu_seconds / second.cpu_seconds
+    return f"{wall:.{digits}f} times ({cpu:.{digits}f} by CPU time)"
 
 
 def run_command(gum: Path, folder: Path, models: str = 'lin2011.preset = "lin2011"') -> Cost:

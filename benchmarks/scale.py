@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import run_command, start
+from benchmarks.common import ratio, run_command, start
 
 COPIES = 10
 
@@ -25,8 +25,8 @@ def main() -> None:
         multiply(gum, folder / "large")
         small, large = run_command(gum, folder), run_command(folder / "large", folder)
     for cost in (small, large):
-        print(f"{cost.output.splitlines()[0]}: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB")
-    print(f"{COPIES} times the corpus takes {large.seconds / small.seconds:.1f} times as long")
+        print(f"{cost.output.splitlines()[0]}: {cost}")
+    print(f"{COPIES} times the corpus takes longer: {ratio(large, small)}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ Its argument is a JSON Lines file with 1,000 texts or more, such as Wikinews's.
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import measure, start
+from benchmarks.common import measure, ratio, start
 
 TEXTS = 1000
 SPACY = """
@@ -27,10 +27,9 @@ def main() -> None:
         small = measure(
             "-m", "coherence_eval", "score", texts, "--model", "role-matrix", "--no-cache"
         )
-    print(f"score, {TEXTS:,} texts: {small.seconds:.1f} s, {small.megabytes:,.0f} MB")
+    print(f"score, {TEXTS:,} texts: {small}")
     for name, cost in (("whole pipeline", whole), ("tagger and parser", needed)):
-        ratio = small.seconds / cost.seconds
-        print(f"spaCy's {name}: {cost.seconds:.1f} s; score takes {ratio:.2f} times that")
+        print(f"spaCy's {name}: {cost}; score takes {ratio(small, cost, 2)} that")
 
 
 if __name__ == "__main__":
