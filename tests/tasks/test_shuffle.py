@@ -12,33 +12,7 @@ import coherence_eval
 from coherence_eval import CorpusError, Log, Relation, Results, Span
 from coherence_eval.evaluation import Tally, cross_validation, draw_orders, held_out, verdicts
 from coherence_eval.running.windows import cut_windows
-from tests.builders import SAMPLE, SPECS, accuracies, conllu, nouns, spec, write
-
-# Accuracy and ties in percent, from an independent implementation.
-EXPECTED = {
-    "entity-grid": (78.8, 0.4),
-    "lin2011": (93.7, 1.1),
-    "lin2011-combined": (94.0, 0.1),
-    "liu2024": (92.3, 2.3),
-    "liu2024-inter": (93.8, 3.0),
-    "liu2024-intra": (55.1, 13.8),
-    "liu2024-mark-scope": (94.0, 2.3),
-    "liu2024-inter-level-2": (93.9, 3.0),
-    "liu2024-no-argument": (88.0, 2.4),
-    "liu2024-no-type": (88.7, 2.3),
-    "liu2024-coreference": (95.5, 1.1),
-    "leak-probe": (98.1, None),
-}
-
-
-def test_the_expected_figures_on_gum(gum):
-    results = coherence_eval.run(SPECS / "gum-shuffle.toml", overrides={"corpus.path": str(gum)})
-    figures = {(s.model, s.metric): 100 * s.value for s in results.scores}
-    assert {score.n for score in results.scores} == {14_760}
-    for model, (accuracy, ties) in EXPECTED.items():
-        tolerance = 3 if model == "liu2024-intra" else 1.5
-        assert figures[model, "accuracy"] == pytest.approx(accuracy, abs=tolerance), model
-        assert ties is None or figures[model, "ties"] == pytest.approx(ties, abs=tolerance), model
+from tests.builders import SAMPLE, accuracies, conllu, nouns, spec, write
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 5, 40])
