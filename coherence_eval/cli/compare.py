@@ -18,10 +18,15 @@ from coherence_eval.comparing import wording
 from coherence_eval.comparing.contrast import Contrast
 from coherence_eval.comparing.page import as_page
 from coherence_eval.comparing.runs import compare_runs, results_at
-from coherence_eval.comparing.sides import Scoring, opened, saved_scores, split_by_system
+from coherence_eval.comparing.sides import (
+    opened,
+    saved_scores,
+    split_by_system,
+    system_of,
+    with_ids,
+)
 from coherence_eval.comparing.texts import System, check_one_model, compare_texts
 from coherence_eval.data.results import Results
-from coherence_eval.data.text_score import TextScore
 from coherence_eval.interfaces.texts import Reading
 from coherence_eval.scoring.batches import score_each
 from coherence_eval.scoring.files import Files
@@ -158,12 +163,12 @@ def _of_texts(
     check_one_model(saved, trained.name)
     with open_workers(**work) as workers:
 
-        def score(readings: Iterable[Reading]) -> Iterable[TextScore]:
-            scores = score_each(trained, readings, False, log, workers, files.catalog)
-            return track(scores, "Scoring")
+        def score(name: str, own: Files, readings: Iterable[Reading]) -> System:
+            rows = score_each(trained, readings, False, log, workers, files.catalog)
+            tracked = track(rows, f"Scoring {name}")
+            return system_of(name, tracked, numbered=own.are_numbered, excerpts=excerpts)
 
-        scoring = Scoring(score, excerpts)
-        a, b = (each if isinstance(each, System) else scoring.system(*each) for each in sides)
+        a, b = (each if isinstance(each, System) else score(*each) for each in sides)
     terms = {key: text for each in trained.components for key, text in each.defined_terms.items()}
     return compare_texts(a, b, pair=not unpaired), terms
 
@@ -172,12 +177,17 @@ def _sides(
     files: Files, column: str, systems: Sequence[str], log: Log
 ) -> Iterator[System | Unscored]:
     if len(files.paths) == 1:
+        files = with_ids(files)
         for name, readings in split_by_system(files, column, systems, log).items():
             yield name, files, readings
         return
     for path in files.paths:
         own = replace(files, paths=(path,))
-        yield saved_scores(own) or (path, own, opened(own, log))
+        if saved := saved_scores(own):
+            yield saved
+        else:
+            own = with_ids(own)
+            yield path, own, opened(own, log)
 
 
 def _failures(contrast: Contrast, if_worse: bool, allowance: Allowance | None) -> Iterator[str]:

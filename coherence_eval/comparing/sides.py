@@ -1,7 +1,7 @@
 """Turning what the user names into two systems: by scoring texts, or from saved scores."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,40 +20,40 @@ _LONGEST_EXCERPT = 2500
 _SAVED_COLUMNS = {"id", "score", "sentences", "model"}
 
 
-@dataclass(frozen=True)
-class Scoring:
-    """`score` scores a stream. The texts' `excerpts` are kept only where a page will show them."""
-
-    score: Callable[[Iterable[Reading]], Iterable[TextScore]]
-    excerpts: bool
-
-    def system(self, name: str, files: Files, readings: Iterable[Reading]) -> System:
-        """Where the user named no column of ids, one that is called `id` serves."""
-        texts, has_ids = [], not files.are_numbered
-        for row in self.score(readings):
-            text = self._text(row)
-            if files.are_numbered and (own := _own_id(row)):
-                text, has_ids = replace(text, id=own), True
-            elif files.are_numbered:
-                text = replace(text, id=f"row {text.id}")
-            texts.append(text)
-        return System(name, texts, numbered=not has_ids)
-
-    def _text(self, row: TextScore) -> Text:
-        sentences = row._document.sentences if row._document else ()
-        raw = row._document.raw if row._document and self.excerpts else None
-        return Text(
-            **row.model_dump(include={"id", "model", "score", "sentences", "aspects", "reason"}),
-            words=sum(len(each.words) for each in sentences),
-            warnings=row.warnings,
-            excerpt=(raw or "")[:_LONGEST_EXCERPT].replace("\r\n", "\n").expandtabs(4)
-            + " …" * (len(raw or "") > _LONGEST_EXCERPT),
-        )
+def system_of(name: str, rows: Iterable[TextScore], *, numbered: bool, excerpts: bool) -> System:
+    """The texts' `excerpts` are worth their memory only where a page will show them."""
+    texts = [slimmed(row, excerpt=excerpts) for row in rows]
+    return _numbered(name, texts) if numbered else System(name, texts)
 
 
-def _own_id(row: TextScore) -> str:
-    cells = row._document.fields if row._document else {}
-    return next((_label(cell) for name, cell in cells.items() if name.strip().lower() == "id"), "")
+def _numbered(name: str, texts: Iterable[Text]) -> System:
+    """A row's number must never be matched with an id that happens to be the same number."""
+    return System(name, [replace(each, id=f"row {each.id}") for each in texts], numbered=True)
+
+
+def slimmed(row: TextScore, *, excerpt: bool = False) -> Text:
+    sentences = row._document.sentences if row._document else ()
+    raw = (row._document.raw or "") if row._document and excerpt else ""
+    start = "\n".join(raw[:_LONGEST_EXCERPT].splitlines()).expandtabs(4)
+    return Text(
+        **row.model_dump(include={"id", "model", "score", "sentences", "aspects", "reason"}),
+        words=sum(len(each.words) for each in sentences),
+        warnings=row.warnings,
+        excerpt=start + " …" * (len(raw) > _LONGEST_EXCERPT),
+    )
+
+
+def with_ids(files: Files) -> Files:
+    """Where the user named no column of ids, take one that is called `id`."""
+    if not files.are_numbered or _is_a_stream(files):
+        return files
+    cells = next(files.readings(Log(quiet=True))).document.fields
+    return replace(files, id_field=next((name for name in cells if name.lower() == "id"), None))
+
+
+def _is_a_stream(files: Files) -> bool:
+    """Say whether it can be read only once."""
+    return not any(Path(each).is_file() or Path(each).is_dir() for each in files.paths)
 
 
 def _label(cell: object) -> str:
@@ -70,8 +70,7 @@ def split_by_system(
     files: Files, column: str, chosen: Sequence[str], log: Log
 ) -> dict[str, Iterator[Reading]]:
     """Return the rows of two systems of one table. Without a choice, the first to occur is A."""
-    is_a_stream = not Path(files.paths[0]).is_file() and not Path(files.paths[0]).is_dir()
-    held = list(files.readings(log, [column])) if is_a_stream else None
+    held = list(files.readings(log, [column])) if _is_a_stream(files) else None
 
     def rows(own_log: Log) -> Iterable[Reading]:
         return files.readings(own_log, [column]) if held is None else held
@@ -122,7 +121,7 @@ def saved_scores(files: Files) -> System | None:
     texts = [_saved_text(f"{path}, {place}", cells) for place, cells in chain([first], rows)]
     if files.id_field or any(each.id != str(row) for row, each in enumerate(texts, 1)):
         return System(path, texts)
-    return System(path, [replace(each, id=f"row {each.id}") for each in texts], numbered=True)
+    return _numbered(path, texts)
 
 
 def _saved_text(place: str, cells: Mapping[str, Any]) -> Text:
