@@ -129,27 +129,32 @@ def _with_one_cell(
     longest, classes = code.lengths[-1], len(code.classes)
     room = np.minimum(cells.before, longest - 1) * longest + np.minimum(cells.after, longest - 1)
     slots = ((cells.sets * classes + cells.classes) * orders + cells.orders) * longest**2 + room
-    by_room = np.bincount(slots, minlength=len(sets.sizes) * classes * orders * longest**2)
-    by_set = by_room.reshape(-1, longest**2).astype(np.float64) @ shapes.alone
-    by_role = _roles_by_set(sets, len(code.roles)) @ by_set.reshape(len(sets.sizes), -1)
-    by_role[0] -= by_set.reshape(len(sets.sizes), -1).sum(axis=0)
+    by_room = np.bincount(
+        slots, np.ones(len(slots)), len(sets.sizes) * classes * orders * longest**2
+    )
+    by_set = (by_room.reshape(-1, longest**2) @ shapes.alone).reshape(len(sets.sizes), -1)
+    by_role = _roles_by_set(sets, len(code.roles)) @ by_set
 
-    groups = code.all_nil.reshape(classes, -1)[:, shapes.length]
+    groups = code.all_nil.reshape(classes, -1).take(shapes.length, axis=1)
     numbers = np.arange(len(code.roles))[:, None, None] * code.powers[shapes.nils] + groups
     present = (by_role.ravel() != 0).nonzero()[0]
+    rows = present // len(shapes.nils)
     numbers = numbers.repeat(orders, axis=1).take(present)
-    return numbers, present // len(shapes.nils) % orders, by_role.take(present)
+    return numbers, rows - rows // orders * orders, by_role.take(present)
 
 
 def _roles_by_set(sets: _Sets, roles: int) -> FloatArray:
-    places = sets.members, np.arange(len(sets.sizes)).repeat(sets.sizes)
-    if roles * len(sets.sizes) <= _LARGEST_MATRIX:
-        matrix = np.zeros((roles, len(sets.sizes)))
-        matrix[places] = 1
+    """Return a matrix with 1 where a set has a role, and -1 for nil."""
+    count = len(sets.sizes)
+    places = sets.members, np.arange(count).repeat(sets.sizes)
+    if roles * count <= _LARGEST_MATRIX:
+        matrix = np.zeros((roles, count))
     else:
-        from scipy.sparse import csr_array
+        from scipy.sparse import lil_array
 
-        matrix = csr_array((np.ones(len(sets.members)), places), (roles, len(sets.sizes)))
+        matrix = lil_array((roles, count))
+    matrix[places] = 1
+    matrix[0] = -1
     return matrix
 
 

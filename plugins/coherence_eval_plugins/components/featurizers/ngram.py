@@ -63,10 +63,11 @@ class Ngram(Featurizer):
             counts[:, all_nil] = 0
         totals = np.maximum(np.add.reduceat(counts, all_nil, axis=1), 1)
         counts /= totals.take(found // code.group_size, axis=1)
-        if len(absent := all_nil[~counts[:, all_nil].any(axis=0)]):
-            kept = np.delete(np.arange(len(found)), absent)
-            found, counts = found[kept], counts.take(kept, axis=1)
-        return Features(tuple(map(code.__getitem__, found.tolist())), counts)
+        if not (occurs := counts.take(all_nil, axis=1).any(axis=0)).all():
+            kept = np.ones(len(found), dtype=bool)
+            kept[all_nil] = occurs
+            found, counts = found[kept], counts.compress(kept, axis=1)
+        return Features(tuple([code[each] for each in found.tolist()]), counts)
 
 
 def _join(grid: Grid, suffixes: list[str]) -> Grid:
