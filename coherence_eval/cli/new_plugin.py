@@ -12,21 +12,23 @@ import click
 
 from coherence_eval.base.errors import PluginError, ResultsError
 from coherence_eval.base.output import prepare_folder
-from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.catalog.catalog import LAYER, Catalog
 from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.terminal import say
+from coherence_eval.interfaces.grid_parts import RoleScheme
 from coherence_eval.interfaces.hooks import INTERFACE
 from coherence_eval.interfaces.kinds import KINDS
+from coherence_eval.interfaces.sources import Annotator
 
 
 @click.command()
 @click.argument("folder", metavar="NAME", type=click.Path(path_type=Path))
 @click.option(
     "--kind",
-    type=click.Choice(list(dict.fromkeys(base.kind for base in KINDS))),
+    type=click.Choice([*dict.fromkeys(base.kind for base in KINDS), LAYER]),
     default="extractor",
     show_default=True,
-    help="The kind of component to start from.",
+    help="The kind of component to start from. 'layer' gives a layer, its annotator and roles.",
 )
 @pass_catalog
 def new_plugin(catalog: Catalog, folder: Path, kind: str) -> None:
@@ -60,8 +62,9 @@ def _render(name: str, kind: str) -> dict[str, str]:
         keep_trailing_newline=True,
         trim_blocks=True,
     )
-    class_name = module.title().replace("_", "") + kind.title()
-    facts = {"name": name, "module": module, "kind": kind, "class_name": class_name}
+    stem = module.title().replace("_", "")
+    facts = {"name": name, "module": module, "kind": kind}
+    facts |= {"stem": stem, "class_name": stem + kind.title()}
     facts |= {"interface": str(INTERFACE), "release": version("coh-eval")}
     sources = {
         f"src/{module}/__init__.py": f"{kind}.py",
@@ -91,7 +94,8 @@ def _check_name(name: str, kind: str, catalog: Catalog) -> None:
         "coherence_eval",
     }:
         raise PluginError(f"a module is called {module} already; choose another name")
-    for offer in (each for each in catalog.offers(kind) if each.name == name):
+    kinds = (LAYER, Annotator.kind, RoleScheme.kind) if kind == LAYER else (kind,)
+    for offer in (each for own in kinds for each in catalog.offers(own) if each.name == name):
         raise PluginError(
-            f"{offer.package} offers the {kind} {name!r} already; choose another name"
+            f"{offer.package} offers the {offer.kind} {name!r} already; choose another name"
         )

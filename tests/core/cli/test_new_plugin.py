@@ -14,7 +14,7 @@ from coherence_eval.interfaces.kinds import KINDS
 from tests.builders import ROOT, SPECS, write
 
 
-@pytest.mark.parametrize("kind", dict.fromkeys(base.kind for base in KINDS))
+@pytest.mark.parametrize("kind", [*dict.fromkeys(base.kind for base in KINDS), "layer"])
 def test_each_kind_passes_its_own_tests(cli, kind, monkeypatch):
     name, module = f"my-{kind}", f"my_{kind}"
     cli("new-plugin", name, "--kind", kind)
