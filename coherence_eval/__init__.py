@@ -1,8 +1,10 @@
 """Measure how coherent a text is, and test the models that claim to.
 
-The names in `__all__` are the public interface. Everything in a submodule is private.
+The names in `__all__`, here and in the modules of `integrations`, are the public interface.
+Everything else in a submodule is private.
 """
 
+from coherence_eval.api.notebook import show_in_notebooks as _show_in_notebooks
 from coherence_eval.api.running import run, train
 from coherence_eval.base.archive import read_archive, write_archive
 from coherence_eval.base.arrays import Arrays, FloatArray, IntArray, written_order
@@ -208,3 +210,5 @@ __all__ = [
     "write_whole",
     "written_order",
 ]
+
+_show_in_notebooks()

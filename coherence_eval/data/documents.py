@@ -62,7 +62,7 @@ class Sentence:
         if self.spaces is None:
             return " ".join(self.words)
         pairs = zip(self.words, self.spaces, strict=True)
-        return "".join(word + " " * space for word, space in pairs).rstrip(" ")
+        return "".join([word + " " if space else word for word, space in pairs]).rstrip(" ")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ Layer = str
 Places = Mapping[int, int]
 """The new place of each sentence that stays, by its old place, in the new order."""
 
+_make: Any = tuple.__new__  # A named tuple's own constructor takes twice as long.
+
 Plain = str | int | float | bool | None
 
 
@@ -106,7 +108,7 @@ class SpanLayer(DocumentLayer):
         kept = []
         for item in items:
             spans = self._spans(item)
-            moved = [type(s)(places[s[0]], *s[1:]) for s in spans if s[0] in places]
+            moved = [_make(type(s), (places[s[0]], *s[1:])) for s in spans if s[0] in places]
             if moved and (self.trims or len(moved) == len(spans)):
                 kept.append(self._with_spans(item, moved))
         return self._tidy(kept)
@@ -118,7 +120,7 @@ class SpanLayer(DocumentLayer):
         windows: list[list[Any]] = [[] for _ in range(count)]
         for item in items:
             spans = self._spans(item)
-            if not self.trims:
+            if not self.trims or len(spans) == 1:
                 windows[window(spans[0])].append(item)
                 continue
             for number, own in groupby(sorted(spans, key=window), window):

@@ -12,7 +12,7 @@ from coherence_eval.data.documents import Document
 from coherence_eval.data.features import Features
 from coherence_eval.data.grid import Grid
 from coherence_eval.data.text_score import Link
-from coherence_eval.data.training import Epoch
+from coherence_eval.data.training import Epoch, Ranking
 from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.perturbation import Curriculum
@@ -93,3 +93,7 @@ class FeatureScorer(Component):
     @abstractmethod
     def featurize(self, document: Document, orders: IntArray) -> Any:
         """Return a `gives` with a row for each order."""
+
+    def assess(self, document: Document, ranking: Ranking[Any]) -> Assessment | None:
+        """As `Scorer.assess`, under what its ranker has learned."""
+        return None

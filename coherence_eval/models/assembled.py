@@ -50,7 +50,7 @@ class Assembled(Model):
     def links(self, document: Document) -> Sequence[Link] | None:
         return None
 
-    def assess(self, document: Document) -> Assessment | None:
+    def assess(self, document: Document, ranking: Any = None) -> Assessment | None:
         return None
 
 

@@ -61,6 +61,10 @@ class FeatureModel(_Learning):
     def own_components(self) -> tuple[Component, ...]:
         return (self.scorer, self.ranker)
 
+    def assess(self, document: Document, ranking: Any = None) -> Assessment | None:
+        with blamed(self.scorer, document):
+            return self.scorer.assess(document, ranking.ranking) if ranking else None
+
     def _encode(self, document: Document, orders: IntArray) -> Any:
         with blamed(self.scorer, document):
             encoded = self.scorer.featurize(document, orders)
@@ -121,7 +125,7 @@ class ScorerModel(_Untrained):
         with blamed(self.scorer, document):
             return self.scorer.links(document)
 
-    def assess(self, document: Document) -> Assessment | None:
+    def assess(self, document: Document, ranking: Any = None) -> Assessment | None:
         with blamed(self.scorer, document):
             return self.scorer.assess(document)
 

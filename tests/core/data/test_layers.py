@@ -254,5 +254,5 @@ def test_an_annotator_that_the_corpus_makes_needless_points_to_ignore():
 
 def test_a_nan_names_its_scorer_and_not_the_ranker_after_it():
     source = spec(models={"m": {"combine": [{"scorer": "reading"}, {"scorer": "length"}]}})
-    with pytest.raises(PluginError, match="the scorer 'reading' gave .* not a finite number"):
+    with pytest.raises(PluginError, match=r"the scorer 'reading' gave .* not a finite number"):
         run(source, components=[scorer(score=lambda _: np.nan)])

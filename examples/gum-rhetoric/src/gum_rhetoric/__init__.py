@@ -73,7 +73,7 @@ def _units(document: Document) -> Iterator[tuple[str, _Unit]]:
 
 
 class Rhetoric(RoleScheme):
-    """A role such as `causal.from` or `causal.to` for each link of the unit that holds a mention."""
+    """A role such as `causal.from` or `causal.to` for each link of the mention's unit."""
 
     name = "example-rhetoric"
     needs = frozenset({LINKS.name})
