@@ -1,12 +1,13 @@
 """Turning what the user names into two systems: by scoring texts, or from saved scores."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, ValidationError
 
 from coherence_eval.base.errors import CorpusError, suggest
 from coherence_eval.base.log import Log
@@ -36,7 +37,8 @@ def slimmed(row: TextScore, *, excerpt: bool = False) -> Text:
     raw = (row._document.raw or "") if row._document and excerpt else ""
     start = "\n".join(raw[:_LONGEST_EXCERPT].splitlines()).expandtabs(4)
     return Text(
-        **row.model_dump(include={"id", "model", "score", "sentences", "aspects", "reason"}),
+        id=_plain_id(row.id),
+        **row.model_dump(include={"model", "score", "sentences", "aspects", "reason"}),
         words=sum(len(each.words) for each in sentences),
         warnings=row.warnings,
         excerpt=start + " …" * (len(raw) > _LONGEST_EXCERPT),
@@ -48,7 +50,16 @@ def with_ids(files: Files) -> Files:
     if not files.are_numbered or _is_a_stream(files):
         return files
     cells = next(files.readings(Log(quiet=True))).document.fields
-    return replace(files, id_field=next((name for name in cells if name.lower() == "id"), None))
+    return replace(files, id_field=next((each for each in cells if _tidy(each) == "id"), None))
+
+
+def _tidy(column: str) -> str:
+    return column.strip().lower()
+
+
+def _plain_id(name: str) -> str:
+    """pandas writes 7 as 7.0 in a column with a gap, and our CSV guards =, +, - and @ with a '."""
+    return re.sub(r"^'(?=[-=+@])|^(\d+)\.0$", r"\1", name.strip())
 
 
 def _is_a_stream(files: Files) -> bool:
@@ -97,7 +108,7 @@ def split_by_system(
 
 
 class _SavedRow(BaseModel, coerce_numbers_to_str=True):
-    id: str
+    id: Annotated[str, AfterValidator(_plain_id)]
     model: str
     score: FiniteFloat | None = None
     sentences: int = Field(ge=0)
@@ -116,7 +127,8 @@ def saved_scores(files: Files) -> System | None:
         first = next(rows)
     except (CorpusError, StopIteration):
         return None  # Reading it as texts says what is wrong.
-    if not first[1].keys() >= _SAVED_COLUMNS or (files.text_field or "text") in first[1]:
+    columns = set(map(_tidy, first[1]))
+    if not columns >= _SAVED_COLUMNS or _tidy(files.text_field or "text") in columns:
         return None
     texts = [_saved_text(f"{path}, {place}", cells) for place, cells in chain([first], rows)]
     if files.id_field or any(each.id != str(row) for row, each in enumerate(texts, 1)):
@@ -125,7 +137,7 @@ def saved_scores(files: Files) -> System | None:
 
 
 def _saved_text(place: str, cells: Mapping[str, Any]) -> Text:
-    filled = {name: cell for name, cell in cells.items() if cell not in ("", None)}
+    filled = {_tidy(name): cell for name, cell in cells.items() if cell not in ("", None)}
     columns = {k.removeprefix("aspects."): v for k, v in filled.items() if k.startswith("aspects.")}
     try:
         return Text(**dict(_SavedRow.model_validate({"aspects": columns} | filled)))

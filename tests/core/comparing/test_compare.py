@@ -92,6 +92,8 @@ def test_what_is_paired_by_what(compare, old):
     assert paired_by(bare, old) is None
     assert paired_by(bare, fewer, "--id-field", "prompt") == "id"
     assert paired_by(old, table("others.jsonl", dict.fromkeys(range(18, 40), 3))) is None
+    from_pandas = write("b.csv", " ID ,text\n" + "".join(f"{k}.0,{text(2)}\n" for k in range(20)))
+    assert paired_by(old, from_pandas) == "id"
     for name, size in {"a/one.md": 2, "a/two.txt": 3, "b/two.txt": 6, "b/one.md": 2}.items():
         write(name, text(size))
     assert compare("a", "b")[0]["changes"] == [
