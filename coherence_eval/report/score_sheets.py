@@ -91,6 +91,9 @@ class ScoreSheets:
         baseline, metric = comparisons[0].baseline, self.metric(comparisons[0].metric)
         own = {_key(score): score for score in scores if score.metric == metric.name}
         corrected = significance.holm([each.p for each in comparisons])
+        over_seeds = (
+            len(self.results.spec.get("seeds", ())) > 1 and "seed" not in comparisons[0].slice
+        )
         several = len(comparisons) > 1
         rows, behind = [], list[Score | Comparison]()
         if first := own.get(baseline):
@@ -110,6 +113,7 @@ class ScoreSheets:
         notes = [
             f"{'In percent, ' * (metric.unit == 'rate')}{_sizes(comparisons)}.",
             "p is from a two-sided paired test over source documents.",
+            "Over the seeds, the difference is the mean, and p the largest." * over_seeds,
             f"Holm's p corrects it for making {len(comparisons)} comparisons." * several,
             "≤ marks the least p that the test can give." * any("≤" in row[4] for row in rows),
         ]

@@ -12,7 +12,7 @@ from coherence_eval.report.pictures import Picture, ScoreChart
 from coherence_eval.report.score_sheets import ScoreSheets
 from coherence_eval.report.sheets import Sheet, exhibit_sheet
 from coherence_eval.report.significance import doubts
-from coherence_eval.report.words import as_sentence, as_words, leak_sentences
+from coherence_eval.report.words import as_sentence, as_words, corpus_name, leak_sentences
 
 _MOST_OPEN_DETAILS = 6
 _MOST_OPEN_ROWS = 20
@@ -78,10 +78,12 @@ def _section(sheets: ScoreSheets) -> Section:
     # A term is a whole label, or a part of one such as "Exp.Arg1 -> nil".
     used = cells | {word for cell in cells for word in re.split(r"[\s.,:()?]+", cell)}
     table = results.spec["tasks"][task]
+    if results.corpora:
+        table = table | {"corpus": table.get("corpus") or "corpus"}
     corpora = [
-        f"{verb} on {table[key]}."
+        f"{verb} on {corpus_name(results, table[key])}."
         for verb, key in (("Trained", "train_corpus"), ("Tested", "corpus"))
-        if isinstance(table.get(key), str) and table[key] in results.spec.get("corpora", ())
+        if isinstance(table.get(key), str) and table[key] in results.corpora
     ]
     protocols = {*(row.protocol for row in scores), *(row.protocol for row in exhibits)}
     return Section(
@@ -118,7 +120,7 @@ def _items(
     for (_, _, of_seeds), family in families.items():
         sheet = sheets.comparisons(family, scores)
         item = Item(sheet.title, sheet, note=sheet.note, cautions=doubts(family, results))
-        if of_seeds and any(not each_seed for _, _, each_seed in families):
+        if of_seeds:
             item = replace(item, title=f"{item.title}, seed by seed", detail=True, printed=False)
         yield item
     yield from _exhibit_items(exhibits)

@@ -34,16 +34,18 @@ def doubts(comparisons: Sequence[Comparison], results: Results) -> list[str]:
     """Return a sentence for each comparison whose interval and test disagree."""
     found = []
     for each in comparisons:
-        if doubt := each.caution or _doubt(each, results):
+        if doubt := _doubt(each, results):
             found.append(f"{label(each)}: {doubt}")
     return found
 
 
 def _doubt(comparison: Comparison, results: Results) -> str | None:
-    """Serve older results and outside tasks, whose comparisons bring no `caution`."""
     low, high, p = comparison.low, comparison.high, comparison.p
-    if low is None or high is None or low <= 0 <= high or p < LEVEL:
+    if low is None or high is None or (low <= 0 <= high) == (p >= LEVEL):
         return None
+    # Older results, and outside tasks, bring no caution of their own.
+    if comparison.caution or p < LEVEL:
+        return comparison.caution
     own = {each.source for each in results.outcomes if each.task == comparison.task}
     sources = comparison.sources or len(own)
     few = f" An interval from {sources} sources runs narrow." * (0 < sources < _FEW_SOURCES)

@@ -54,14 +54,17 @@ def size_of(corpus: CorpusSummary) -> str:
     return f"{corpus.documents:,} documents{pieces}, {corpus.sentences:,} sentences"
 
 
+def corpus_name(results: Results, key: str) -> str:
+    """Call one of `[corpora]` by its key, and `[corpus]` by its name or else its reader."""
+    if key != "corpus":
+        return key
+    table = results.spec.get("corpus", {})
+    return str(table.get("name") or (table.get("reader") if "path" in table else "texts"))
+
+
 def corpus_lines(results: Results) -> list[str]:
-    """Return a line for each corpus: its name, or else its reader, and its size."""
-    lines = []
-    if table := results.spec.get("corpus"):
-        name = table.get("name") or table.get("reader")
-        lines.append(f"{name}: " * bool(name) + size_of(results.data))
-    lines += [f"{key}: {size_of(corpus)}" for key, corpus in results.corpora.items()]
-    return lines or [size_of(results.data)]
+    corpora = results.corpora or {"corpus": results.data}
+    return [f"{corpus_name(results, key)}: {size_of(own)}" for key, own in corpora.items()]
 
 
 def leak_sentences(probes: Sequence[Score]) -> list[str]:
