@@ -10,6 +10,8 @@ from coherence_eval.report.words import cautions, corpus_lines
 def print_results(results: Results) -> None:
     say("\n".join(corpus_lines(results)))
     for section in build_sections(results):
+        if section.corpora:
+            say(f"\n{section.task}: {section.corpora}")
         for item in section.items:
             if item.sheet and item.printed:
                 say(f"\n{section.task}: {item.title}", "bold")

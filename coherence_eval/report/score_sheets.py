@@ -69,7 +69,8 @@ class ScoreSheets:
         shown = {(each.model, each.slice["seed"]): figure(each.value, metric) for each in own}
         models = {score.model: score for score in own}
         rows = [[model, *(shown.get((model, seed), "") for seed in seeds)] for model in models]
-        title = f"Each seed's {axis_label(metric)} ({_sizes(own)})"
+        unit = "in percent, " * (metric.unit == "rate")
+        title = f"Each seed's {as_words(metric.name)} ({unit}{_sizes(own)})"
         columns = ["model", *(f"seed {seed}" for seed in seeds)]
         sheet = Sheet(title, columns, rows, range(1, len(columns)), _records(scores))
         return _with_protocols(sheet, list(models.values()))

@@ -46,6 +46,7 @@ class Section:
 
     task: str
     about: str
+    corpora: str
     protocols: list[Protocol]
     leaks: list[str]
     items: list[Item]
@@ -88,7 +89,8 @@ def _section(sheets: ScoreSheets) -> Section:
     protocols = {*(row.protocol for row in scores), *(row.protocol for row in exhibits)}
     return Section(
         task=task,
-        about=" ".join([results.terms.get(f"tasks.{task}", ""), *corpora]).strip(),
+        about=results.terms.get(f"tasks.{task}", ""),
+        corpora=" ".join(corpora),
         protocols=[each for each in results.protocols if each in protocols],
         leaks=leak_sentences([probe for probe in results.leak_probe if probe.task == task]),
         items=items,
@@ -117,7 +119,7 @@ def _items(
     if by_seed := [score for score in scores if set(score.slice) == {"seed"}]:
         sheet = sheets.seeds(by_seed)
         yield Item(sheet.title, sheet, file_name="seeds")
-    for (_, _, of_seeds), family in families.items():
+    for (_, _, of_seeds), family in sorted(families.items(), key=lambda each: each[0][2]):
         sheet = sheets.comparisons(family, scores)
         item = Item(sheet.title, sheet, note=sheet.note, cautions=doubts(family, results))
         if of_seeds:

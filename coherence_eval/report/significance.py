@@ -46,6 +46,8 @@ def _doubt(comparison: Comparison, results: Results) -> str | None:
     # Older results, and outside tasks, bring no caution of their own.
     if comparison.caution or p < LEVEL:
         return comparison.caution
+    if len(results.spec.get("seeds", ())) > 1 and "seed" not in comparison.slice:
+        return f"The seeds' mean interval excludes 0, but one seed's p is {p:.2g}."
     own = {each.source for each in results.outcomes if each.task == comparison.task}
     sources = comparison.sources or len(own)
     few = f" An interval from {sources} sources runs narrow." * (0 < sources < _FEW_SOURCES)

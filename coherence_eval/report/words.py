@@ -68,14 +68,17 @@ def corpus_lines(results: Results) -> list[str]:
 
 
 def leak_sentences(probes: Sequence[Score]) -> list[str]:
-    """Say how far each gold layer gives the order away, as the first of its probes found."""
-    by_layer = {each.slice.get("layer", "relations"): each for each in reversed(probes)}
-    return [
-        f"A control, {probe.model}, reads no word and learns nothing; from the corpus's {layer} "
-        f"alone it wins {100 * probe.value:.1f}% of {probe.n:,} shuffles."
-        for layer, probe in reversed(by_layer.items())
-        if probe.value is not None
-    ]
+    """Say how far each gold layer gives the order away, and in which tasks if they differ."""
+    tasks: dict[str, list[str]] = {}
+    for probe in (each for each in probes if each.value is not None):
+        sentence = (
+            f"The control {probe.model} reads no word and learns nothing; from the corpus's "
+            f"{probe.slice.get('layer', 'relations')} alone it wins "
+            f"{100 * (probe.value or 0):.1f}% of {probe.n:,} shuffles"
+        )
+        tasks.setdefault(sentence, []).append(probe.task)
+    several = len({probe.task for probe in probes}) > 1
+    return [f"{each}{f' in {listed(own)}' * several}." for each, own in tasks.items()]
 
 
 def cautions(results: Results) -> list[str]:

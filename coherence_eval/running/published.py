@@ -8,6 +8,7 @@ from coherence_eval.catalog.registry_file import Published
 from coherence_eval.data.documents import Document
 from coherence_eval.data.results import Quoted, Score
 from coherence_eval.interfaces.task import Task
+from coherence_eval.running.transfer import TEST
 from coherence_eval.spec import Spec
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.models import ModelBuilder
@@ -22,6 +23,8 @@ def quote_published(
 
     That is the run's own corpus where it has any, and else the first that the registry lists.
     """
+    if any(task.train_corpus for task in spec.tasks.values()):
+        documents = [document for document in documents if document.split == TEST]
     sources = {document.source.lower() for document in documents}
     own_corpora = {
         corpus
@@ -65,7 +68,7 @@ def _differences(
         yield "This run cut the texts into windows."
     if task.train_corpus:
         yield "This run trained on another corpus."
-    if not (setup := figure.setup):
+    if task.train_corpus or not (setup := figure.setup):
         return
     if sources < setup.sources:
         yield f"This run had only a part of {figure.corpus}: {sources:,} texts."

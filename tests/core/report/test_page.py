@@ -11,12 +11,14 @@ from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
+import tomli_w
 from playwright.sync_api import sync_playwright
 
 import coherence_eval
-from coherence_eval import Results
+from coherence_eval import Results, Score
 from coherence_eval.report import write_report
 from coherence_eval.report.page import render_notebook
+from coherence_eval.report.words import leak_sentences
 from tests.builders import ROOT, absent, accuracies, spec, write
 from tests.core.report.conftest import GENRE, MARKUP, MODEL
 
@@ -175,3 +177,30 @@ def test_results_are_a_table_in_a_notebook(out):
     assert f'{html.escape(MODEL)}</td><td class="n">{100 * accuracies(results)[MODEL]:.1f}' in cell
     assert "flatters" in cell
     assert not re.search("<(i|b|svg)[ >]", cell)
+
+
+def test_seeds_and_corpora_are_shown(cli):
+    models = {"drm": {"preset": "liu2024"}, "grid": {"preset": "entity-grid"}}
+    source = spec(models=models, permutations=2, baseline="grid", train_corpus="news")
+    source["corpus"]["only"] = {"genre": "story"}
+    source["corpora"] = {"news": {"name": "sample", "only": {"genre": "news"}}}
+    printed = cli("run", write("s.toml", tomli_w.dumps(source | {"seeds": [3, 4]}))).stdout
+    scores = Results.load("results/s/results.json").scores
+    *each, mean = (s for s in scores if (s.model, s.metric) == ("grid", "accuracy"))
+    for shown in (printed, html.unescape(Path("results/s/report.html").read_text())):
+        text = " ".join(re.sub("<[^>]*>", " ", shown).split())
+        for words in ("Trained on news. Tested on sample.", "news: 16 documents", "seed 3 seed 4"):
+            assert words in text
+        assert "grid {:.1f} {:.1f} none".format(*(100 * s.value for s in each)) in text
+        assert f"{100 * mean.high:.1f}] {100 * mean.spread:.1f}" in text
+
+
+def test_each_layer_and_task_has_its_control():
+    probes = [
+        Score(task=task, model="probe", slice=part, metric="accuracy", value=value, n=10)
+        for task, part, value in [("a", {}, 0.9), ("b", {}, 0.9), ("b", {"layer": "rst"}, 0.7)]
+    ]
+    assert [each.partition("corpus's ")[2] for each in leak_sentences(probes)] == [
+        "relations alone it wins 90.0% of 10 shuffles in a and b.",
+        "rst alone it wins 70.0% of 10 shuffles in b.",
+    ]
