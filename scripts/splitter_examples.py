@@ -82,7 +82,7 @@ The count stood at {n}.
 They had {soup|figs|tacos|naps|bunks|socks|kites|jam|a nap|a cab|a mop}.
 "{Who is it|Can we go|Why not}?" {name|I|Mother|the man|she} {asked|said|called|whispered}.
 "{Who is it?|Can we go?|Look out!|Never!}"
-"{It is late|We are done}." {said|says|replied} {name}.
+"{It is late|We are done}." {said Reyes|says Hill|he said|she says}.
 The {Chap|Vol|Ch}. {IV|XVI|II} was lost.
 "{Look out|Never|Come back}!" {name|I|Father|the boy|he} {shouted|said|cried|yelled}.
 """.strip().splitlines()

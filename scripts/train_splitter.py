@@ -42,6 +42,8 @@ STYLES: list[tuple[Callable[[str], str], str, float]] = [
     (str, " ", 1),
     (str, "", 0.1),
     (careless, " ", 0.05),
+    (careless, "", 0.02),
+    (lambda sentence: careless(tokenised(sentence)), "", 0.01),
     (str.lower, " ", 0.1),
     (str.upper, " ", 0.1),
     (tokenised, " ", 0.05),

@@ -36,15 +36,23 @@ LONG = ("A word. " * 250_001)[:2_000_001]
     ("name", "content", "words"),
     [
         ("t.txt", LONG, "2,000,000 characters"),
-        ("t.jsonl", json.dumps({"text": LONG}), "2,000,000 characters"),
-        ("t.csv", f"text\n{LONG}", "2,000,000 characters"),
         ("t.txt", "Go.\n\n" * 100_001, "100,000 sentences"),
         ("t.txt", "It starts.\n\n" + "Word " * 5_001, "5,000 words"),
     ],
-    ids=["characters", "jsonl", "csv", "sentences", "words"],
+    ids=["characters", "sentences", "words"],
 )
 def test_a_text(name, content, words):
     assert words in refusal("score", write(name, content), "--model", "length")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("t.jsonl", json.dumps({"text": LONG})), ("t.csv", f"text\n{LONG}")],
+    ids=["jsonl", "csv"],
+)
+def test_a_row_of_a_corpus(name, content):
+    spec = spec_of(f'reader = "table"\npath = "{write(name, content)}"')
+    assert "2,000,000 characters" in refusal("run", spec)
 
 
 def test_the_sentences_of_an_annotated_document():

@@ -24,6 +24,7 @@ from coherence_eval import (
     Sentence,
     check_sentence_count,
 )
+from coherence_eval_plugins.engines.splitting.run_ons import guessed_sentences
 from coherence_eval_plugins.formats.containers import UnreadableError
 from coherence_eval_plugins.formats.files import MASKED
 from coherence_eval_plugins.formats.raw_text import blank_header
@@ -37,7 +38,7 @@ from coherence_eval_plugins.formats.segmentation import (
 )
 from coherence_eval_plugins.formats.text_files import not_decoded
 from coherence_eval_plugins.formats.texts.characters import clean, unbroken, without_entities
-from coherence_eval_plugins.formats.texts.footnotes import without_footnote_marks
+from coherence_eval_plugins.formats.texts.footnotes import unshielded, without_footnote_marks
 from coherence_eval_plugins.formats.texts.html_format import html_blocks, is_a_page
 from coherence_eval_plugins.formats.texts.layout import laid_out
 from coherence_eval_plugins.formats.texts.markdown_format import markdown_blocks
@@ -128,7 +129,7 @@ class ProseReader(Reader):
             text = without_entities(block.text)
             if block.kind in NOT_PROSE:
                 log.skip(_LEFT_OUT[block.kind], "not prose", name)
-                split.append((block._replace(text=text), []))
+                split.append((block._replace(text=unshielded(text)), []))
                 continue
             if len(text.text) > LONGEST_RUN and _DATA.search(text.text):
                 text = text.sub(_DATA, "")
@@ -143,6 +144,10 @@ class ProseReader(Reader):
             for sentence in sentences_in(text.text, language):
                 check_sentence_count(count := count + 1, "the text")
                 split[-1][1].append(sentence)
+        for _, own in split if count == 1 else ():
+            if own and len(guessed := guessed_sentences(own[0].text)) > 1:
+                own[:] = [as_sentence(each, language) for each in guessed]
+                warnings.append("no punctuation parts its sentences, so their ends are guessed")
         return split
 
     def _as_given(

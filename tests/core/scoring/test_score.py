@@ -1,6 +1,5 @@
 """`train` and `score`, model files, and explanations."""
 
-import csv
 import io
 import json
 import subprocess
@@ -78,21 +77,6 @@ def test_files_as_people_save_them_score_alike(cli):
     assert {(each["score"], each["sentences"]) for each in found} == {(score(TEXT).score, 5)}
 
 
-def test_a_batch_goes_on_past_short_texts_and_changes_no_score(cli):
-    texts = ["", " ".join(reversed(SENTENCES)), SENTENCES[0], TEXT]
-    write("t.jsonl", "\n".join(json.dumps({"body": each}) for each in texts))
-    found = rows(cli("score", "t.jsonl", "--text-field", "body", "--format", "jsonl"))
-    assert [each["score"] for each in found] == [
-        None,
-        score(texts[1]).score,
-        None,
-        score(TEXT).score,
-    ]
-    assert "empty" in found[0]["reason"]
-    assert "one sentence" in found[2]["reason"]
-    assert {each["model"] for each in found} == {"neural-blend"}
-
-
 def test_without_torch_the_default_is_the_role_matrix_and_says_so():
     write("torch.py", "raise ImportError('not installed')")  # the current folder comes first
     command = [sys.executable, "-m", "coherence_eval", "score", "-", "--format", "jsonl"]
@@ -110,19 +94,6 @@ def test_a_missing_spacy_model_gives_the_command(cli, monkeypatch):
     monkeypatch.setattr(spacy_models, "version", missing)
     error = cli("score", write("t.txt", TEXT), "--explain", status=2).stderr
     assert "spacy download en_core_web_sm" in error
-
-
-def test_users_text_stays_text(cli):
-    text = "=1+1 is the sum. <script>alert(1)</script> shows the sum. It ends \x1b[2J here."
-    write("t.jsonl", json.dumps({"id": "@<b>id", "text": text}))
-    arguments = ("score", "t.jsonl", "--id-field", "id", "--explain", "--format")
-    row, _ = csv.DictReader(io.StringIO(cli(*arguments, "csv").stdout))
-    assert (row["id"], row["first"]) == ("'@<b>id", "'=1+1 is the sum.")
-    page = cli(*arguments, "html").stdout
-    assert "<script" not in page
-    assert "<b>" not in page
-    assert "<mark>sum</mark>" in page
-    assert "\x1b" not in cli(*arguments, "table").stdout
 
 
 @pytest.mark.parametrize("model", ["default", "role-matrix"])

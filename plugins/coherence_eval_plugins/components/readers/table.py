@@ -157,7 +157,7 @@ class TableReader(ProseReader, TextsReader):
             if problem:
                 reading = unread(own, problem)
             elif text is MISSING:
-                reading = unread(own, f"the row has no {column!r}")
+                reading = unread(own, f"the row has no {column!r}", is_tolerated=bool(side))
             else:
                 is_escaped = self.html_escaped and isinstance(text, str)
                 reading = self.reading(own, html.unescape(text) if is_escaped else text, log)

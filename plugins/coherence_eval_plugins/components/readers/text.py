@@ -98,7 +98,7 @@ class TextReader(ProseReader, TextsReader):
             raw = source.as_text(self.encoding).read(MAX_CHARACTERS + 2)
         except UnicodeError:
             raw = "\0"
-        if "\0" in raw.rstrip("\0") or raw == "\0":
+        if 10 * raw.count("\0") > len(raw):  # A stray one is cleaned away.
             raise UnreadableError(not_decoded(self.encoding))
         reading = self._reading(name, raw, log, is_html=is_html)
         if _LIKE_A_TABLE.match(raw):

@@ -1,9 +1,10 @@
 """Words that may be connectives, and the features that say whether and how they are."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from coherence_eval_plugins.engines.parsing.tree import VERBS, Tree
+from coherence_eval_plugins.engines.parsing.tree import Tree
 
 GAP = ".."
 
@@ -87,8 +88,8 @@ def features(tree: Tree, candidate: Candidate) -> list[str]:
     above = tree.heads[head]
     other = head if joined != head else above
     subject = tree.subject(joined)
-    verbs_before = min(2, sum(tag in VERBS for tag in tags[:start]))
-    to_verb = next((i - end for i in range(end, tree.size) if tags[i] in VERBS), -1)
+    verbs_before = min(2, bisect_left(tree.verbs, start))
+    to_verb = next((i - end for i in tree.verbs[bisect_left(tree.verbs, end) :][:1]), -1)
     place = "first" if start <= tree.first else f"{verbs_before} verbs before"
     use = f"{labels[top]} {tags[top]}"
     facts = [

@@ -21,6 +21,7 @@ class Tree:
         self.children: list[list[int]] = [[] for _ in self.words]
         for word, head in enumerate(self.heads[:-1]):
             self.children[head].append(word)
+        self.verbs = [word for word, tag in enumerate(self.tags) if tag in VERBS]
         self.root = self.children[-1][0]
         self.first = next((i for i, tag in enumerate(self.tags[:-1]) if tag != "PUNCT"), 0)
 

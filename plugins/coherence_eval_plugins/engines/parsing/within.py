@@ -1,6 +1,7 @@
 """The parser's first step: the connectives of one sentence, which no order changes."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from coherence_eval_plugins.engines.parsing.arguments import Runs, arguments, runs
@@ -8,6 +9,9 @@ from coherence_eval_plugins.engines.parsing.classifier import Classifier, likeli
 from coherence_eval_plugins.engines.parsing.connectives import Candidate, Lexicon, features
 from coherence_eval_plugins.engines.parsing.tree import Tree
 from coherence_eval_plugins.engines.parsing.weights import ACROSS, NONE, WITHIN
+
+# Each costs a pass over its sentence. Prose has a few, and only a degenerate sentence has more.
+MOST_CANDIDATES = 100
 
 
 class Connective(NamedTuple):
@@ -25,7 +29,7 @@ def find_connectives(
     tree: Tree, lexicon: Lexicon, use: Classifier, sense: Classifier
 ) -> list[Connective]:
     accepted = []
-    for candidate in lexicon.candidates(tree):
+    for candidate in islice(lexicon.candidates(tree), MOST_CANDIDATES):
         names = features(tree, candidate)
         if (uses := use.predict(names)).get(NONE, 0) < 0.5:
             accepted.append((candidate, names, uses))

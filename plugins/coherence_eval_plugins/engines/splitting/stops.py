@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coherence_eval_plugins.engines.splitting.word_lists import (
+    ENDINGS,
     KINDS,
     KINDS_IN_LOWER_CASE,
     LABELS,
@@ -25,6 +26,7 @@ _INITIALISM = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _LAST_WORD = re.compile(r"[\w.&'@/]*")
 _FIRST_WORD = re.compile(r"\w*")
 _OPENS = {"": "", "(": "bracket", "[": "bracket"} | dict.fromkeys("\"'`«", "quote")
+_LETTER = re.compile(r"[^\W_]")
 _REACH = 48
 
 
@@ -57,17 +59,23 @@ class Vocabulary:
             elif quotes % 2 and found["closer"] == '"' and text[end : end + 1].isupper():
                 end -= 1  # It opens the next sentence.
             after = text[end : end + _REACH]
-            if not after or after.lstrip(" ").startswith((",", ";", ":")):
+            if not _LETTER.search(after) or after.lstrip(" ").startswith((",", ";", ":")):
                 continue
             if not _UNAMBIGUOUS.isdisjoint(found["mark"]):
                 yield Stop(end, None)
-            elif after[0] == " " or after.removeprefix('"')[:1].isupper():
+            elif after[0] == " " or self._may_open(after.removeprefix('"')):
                 before = text[max(0, found.start() - _REACH) : found.start()]
                 closer = text[found.end("mark") : end]
                 features = self._features(before, found["mark"], closer, after, style)
                 if is_tokenised and not before.endswith(" "):
                     features.append("attached in tokenised text")
                 yield Stop(end, features)
+
+    def _may_open(self, text: str) -> bool:
+        """Say whether a sentence may start so, though no space stands before it."""
+        word = _matched(_FIRST_WORD, text)
+        is_a_word = word in self.openers and text[len(word) : len(word) + 1] in (" ", ",", "'")
+        return text[0].isupper() or (is_a_word and word not in ENDINGS)
 
     def _features(self, before: str, mark: str, closer: str, after: str, style: str) -> list[str]:
         *earlier, last = before.rstrip(" ").split(" ")
@@ -80,13 +88,14 @@ class Vocabulary:
             has_more = bool(re.match(r"\w*[.@/_(=]\w", following))
             shape = "caps" if _matched(_FIRST_WORD, following)[1:].isupper() else right
             facts = [f"{mark} {left}", f"{mark} {shape} {style == 'upper'}", f"more {has_more}"]
-            return [f"unspaced {each}" for each in (*facts, f"{left} {shape}")]
+            facts += [f"{mark} {left} {shape}", f"apart {before.endswith(' ')} {shape}"]
+            return [f"unspaced {each}" for each in facts]
         apart = before.endswith(" ")
         opens = _OPENS.get(opening[:1], "mark")
         closes = "quote" if closer.endswith(("'", '"')) else "bracket" if closer else ""
         says = not SPEECH_VERBS.isdisjoint(each.strip(".,").lower() for each in later[:2])
-        says = (says and mark != ".") or following in SPEECH_VERBS
-        case = "lower" if right.startswith("lower") else right.partition(" ")[0]
+        case = right.partition(" ")[0]
+        says = (says and (mark != "." or case == "lower")) or following in SPEECH_VERBS
         if closes == "quote" and opens == "quote":
             return ["between quotations"]
         if closes == "quote":
@@ -118,16 +127,17 @@ class Vocabulary:
             )
         if word[-1].isdigit():
             return "number"
-        if kind := KINDS.get(lower) or KINDS_IN_LOWER_CASE.get(word):
+        kind = KINDS.get(lower) or KINDS_IN_LOWER_CASE.get(word)
+        if kind and (kind != "unit" or previous[-1:].isdigit() or word.istitle()):
             is_word = lower in self.common and style == "cased"
             return f"{kind} {'word' if word.islower() else 'capital'}" if is_word else kind
         if len(word) == 1 and word.isalpha():
             is_label = previous.lower() in LABELS
             return "label" if is_label else "I" if word == "I" else f"letter {word.isupper()}"
+        if lower in self.abbreviations:
+            return "link"
         if _INITIALISM.fullmatch(word):
             return "initialism"
-        if lower in self.abbreviations:
-            return "short form"
         if re.search(r"[.@/]", word):
             return "address"
         size = "long" if len(word) > 5 else "short" if re.search("[aeiouy]", lower) else "vowelless"

@@ -35,6 +35,8 @@ SUBJECTS = frozenset(
     "but he her his however i it its my nobody our she the their there these they this we "
     "you".split()
 )
+# After a stop without a space, these end an address or a file's name.
+ENDINGS = frozenset("a am an as at be by do go in is it me my no one so to us".split())
 SPEECH_VERBS = frozenset(
     "added answered ask asked asks begged called cried cries demanded exclaimed gasped inquired "
     "laughed murmured muttered repeated replied replies roared said say says screamed shouted "

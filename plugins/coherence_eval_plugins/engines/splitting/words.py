@@ -21,6 +21,8 @@ from platformdirs import user_cache_path
 
 from coherence_eval import CohEvalError, PluginError, write_whole
 
+_WORD_AND_MARK = re.compile(r"[A-Za-z]+[a-z][.,:;!?]")
+
 
 class Language(NamedTuple):
     """`lengths` gives the lengths of the words in a run that has no white space."""
@@ -54,6 +56,8 @@ class _Rules:
             return self._special[run]
         if run.isascii() and run.isalpha():
             return [len(run)]
+        if _WORD_AND_MARK.fullmatch(run) and run[:-1] not in self._special:
+            return [len(run) - 1, 1]
         return self._with_special_runs(run, self._cut(run, self._special))
 
     def _cut(self, run: str, special: Mapping[str, Sequence[int]]) -> list[int]:

@@ -9,11 +9,13 @@ from coherence_eval_plugins.formats.containers import UnreadableError
 from coherence_eval_plugins.formats.tables.columns import MISSING, Row, value_at
 from coherence_eval_plugins.formats.tables.delimited import LONGEST_LINE
 
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_COMMENT = ("//", "#")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?://|#).*)*+")
 
 
 def is_by_line(first_lines: list[str], suffix: str) -> bool:
     """Say whether each line is a row, and not a part of one value."""
+    first_lines = [line for line in first_lines if not line.startswith(_COMMENT)]
     opening = "".join(first_lines[:1]).strip()
     is_whole = _line_row("", opening, "").problem is None
     if len(first_lines) == 1:
@@ -24,7 +26,7 @@ def is_by_line(first_lines: list[str], suffix: str) -> bool:
 
 def line_rows(lines: Iterable[str], column: str) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
-        if line.strip():
+        if line.strip() and not line.startswith(_COMMENT):
             yield _line_row(f"line {number}", line, column)
 
 

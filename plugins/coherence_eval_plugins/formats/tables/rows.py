@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -31,6 +32,7 @@ MAX_JSON_CHARACTERS = 250_000_000
 SUFFIXES = (".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsm", ".xlsx")
 
 _DELIMITERS = ",;\t|"
+_FENCE = re.compile(r"```\w*\s*")
 
 
 def read_rows(
@@ -67,8 +69,10 @@ class _Table:
         if "\0" in first[0]:
             raise UnreadableError(not_decoded(encoding))
         if suffix not in (".jsonl", ".ndjson") and len(first[0]) > LONGEST_LINE:
-            return self._whole(first, file)
+            return self._whole([*first, file.read(MAX_JSON_CHARACTERS)])
         lines = _lines(first[0], file)
+        if _FENCE.fullmatch(first[0]):
+            lines = _unfenced(lines)
         first = list(islice(lines, LINES_ABOVE_A_HEADER + 1))
         filled = [line for line in first if line.strip()]
         if not filled and len(first) <= LINES_ABOVE_A_HEADER:
@@ -79,7 +83,7 @@ class _Table:
             return self._delimited(first, lines, suffix)
         if is_by_line(filled, suffix):
             return line_rows(chain(first, lines), self._column)
-        return self._whole(first, file)
+        return self._whole(chain(first, lines))
 
     def in_sheets(self, file: BinaryIO) -> Iterator[Row]:
         """Read the first sheet that has the column."""
@@ -99,14 +103,16 @@ class _Table:
             raise NoSuchColumnError(shown_name(self._path), self._column, names, "text_field")
         return found
 
-    def _whole(self, first: list[str], file: TextIO) -> Iterator[Row]:
-        content = "".join(first) + file.read(MAX_JSON_CHARACTERS)
-        if len(content) > MAX_JSON_CHARACTERS:
-            raise UnreadableError(
-                f"it has more than {MAX_JSON_CHARACTERS:,} characters, the limit for JSON that is "
-                "not one object a line"
-            )
-        return whole_rows(content, self._column)
+    def _whole(self, parts: Iterable[str]) -> Iterator[Row]:
+        content = StringIO()
+        for part in parts:
+            content.write(part)
+            if content.tell() > MAX_JSON_CHARACTERS:
+                raise UnreadableError(
+                    f"it has more than {MAX_JSON_CHARACTERS:,} characters, the limit for JSON that "
+                    "is not one object a line"
+                )
+        return whole_rows(content.getvalue(), self._column)
 
     def _delimited(self, first: list[str], rest: Iterator[str], suffix: str) -> Iterator[Row]:
         delimiters = "\t,;|" if suffix == ".tsv" else _DELIMITERS
@@ -150,6 +156,12 @@ def _lines(first: str, file: TextIO) -> Iterator[str]:
             rest = file.readline(LONGEST_LINE + 1)
         yield line.removeprefix(BYTE_ORDER_MARK) or "\n"
         line = file.readline(LONGEST_LINE + 1)
+
+
+def _unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """Blank the fence that a chat model puts around a table. Such a table is small."""
+    inside = "".join(islice(lines, 1, None)).rstrip().removesuffix("```")
+    return iter(StringIO("\n" + inside, newline=""))
 
 
 def _within_limit(line: str) -> str:

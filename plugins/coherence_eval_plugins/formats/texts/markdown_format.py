@@ -8,7 +8,9 @@ from typing import Any
 
 from pyromark import Markdown, Options
 
+from coherence_eval_plugins.formats.texts.footnotes import shielded
 from coherence_eval_plugins.formats.texts.html_format import Tags
+from coherence_eval_plugins.formats.texts.layout import WIDEST_WRAP
 from coherence_eval_plugins.formats.texts.passages import Builder, Passage
 from coherence_eval_plugins.formats.texts.traced import Traced
 
@@ -37,11 +39,16 @@ _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n(?:#.*\n)*[\w-]+ *[:=].*\n(?:(?:[\w-]+ *[:=].*|[ \t#[-].*|)\n)*?"
     r"(?:\1|\.\.\.) *(?:\n|$)"
 )
+# Chat models often put a whole answer into a fence.
+_ALL_FENCED = re.compile(
+    r"\s*```(?P<language>markdown|md|plaintext|text|txt)?\ *\n(?P<inside>.*)\n```\s*", re.DOTALL
+)
 _LOOKALIKE = re.compile(
     r"""^\d{3,}(?=[.)]\ )             # a year that ends a sentence is no item's number
     | ``(?!`)(?<!```)(?=[^`]{0,2000}'')  # the opening quote of tokenised text
     | `(?<!\S`)(?=[^`'\n]{1,200}'(?!\w)[^`\n]{0,200}(?:\ `|$))
     | \*(?<=[\d)]\*)(?=[\d(])|\*(?<=\b[a-z]\*)(?=\w)    # a product
+    | (?:(?<=[.:!?]\*\*)|(?<=[.!?][*_])|(?<=[.!?]__))[^\W_]  # emphasis ends before it
     | ^~{3,}\ *$                      # a scene break
     """,
     re.MULTILINE | re.VERBOSE,
@@ -50,14 +57,20 @@ _CHUNK = re.compile(r"(?:[^\S\n]*+\S.*\n?)+")
 _ITEM = re.compile(r"^[^\S\n]*+(?:[-+*]|\d+[.)]) ", re.MULTILINE)
 _INDENT = re.compile(r"^[^\S\n]+", re.MULTILINE)
 _SIGN_OF_CODE = re.compile(r"[={}]|\w[(_]\w|\(\)|\w\[[^\d^]|\);|^\s*[$%>] ", re.MULTILINE)
+# Markdown would take a line of prose right under a table for its last row.
+_UNDER_A_TABLE = re.compile(r"\| *\n(?=[^|\n]+$)", re.MULTILINE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 Event = tuple[str, str, Any, int, int]
 
 
 def markdown_blocks(source: Traced) -> list[Passage]:
+    if (fence := _ALL_FENCED.fullmatch(source.text)) and "\n```" not in fence["inside"]:
+        is_prose = fence["language"] or _is_prose(fence["inside"])
+        source = source[slice(*fence.span("inside"))] if is_prose else source
     front = _FRONT_MATTER.match(source.text)
     source = source[front.end() :] if front else source
+    source = source.sub(_UNDER_A_TABLE, "|\n\n")
     events = list(_events(source.text))
     if indented := [each[3:] for each in events if _is_indented_prose(each, source.text)]:
         source = _dedented(source, indented)
@@ -77,7 +90,7 @@ class _Walk:
         builder, source, has_tags = self._builder, self._source, "<" in self._source.text
         for event, name, detail, start, end in events:
             if event == "Text":
-                text = source[start:end]
+                text = shielded(source[start:end]) if name == "Code" else source[start:end]
                 builder.add(self._tags.shown(text) if has_tags else text)
             elif event == "InlineHtml":
                 self._tags.read(source[start:end], builder.add)
@@ -120,7 +133,7 @@ def _events(text: str) -> Iterator[Event]:
             continue
         elif event == "Code":
             ticks = end - start - len(text[start:end].lstrip("`"))
-            yield "Text", "", None, start + ticks, end - ticks
+            yield "Text", "Code", None, start + ticks, end - ticks
         elif event in ("SoftBreak", "HardBreak"):
             yield "Text", "", None, end - 1, end
         else:
@@ -135,18 +148,18 @@ def _as_parsed(text: str) -> str:
 
 
 def _ascii(found: re.Match[str]) -> str:
-    return {"Z": " ", "P": ",", "S": ","}.get(unicodedata.category(found[0])[0], "x")
+    return {"Z": " ", "P": ",", "S": ",", "N": ","}.get(unicodedata.category(found[0])[0], "x")
 
 
 def _without_a_wrapped_dash(found: re.Match[str]) -> str:
     """One dash or number at the start of a line may owe its place to the wrapping."""
     chunk = found[0]
     items = list(_ITEM.finditer(chunk)) if "\n" in chunk.rstrip() else []
-    if (
-        len(items) != 1
-        or chunk[0] in "# \t"
-        or not chunk[: items[0].start()].rstrip()[-1:].isalnum()
-    ):
+    if len(items) != 1 or chunk[0] in "# \t" or not items[0].start():
+        return chunk
+    before = chunk[: items[0].start()].splitlines()[-1].rstrip()
+    width = max(map(len, chunk.splitlines()))
+    if not before[-1:].isalnum() or not 0.7 * width <= len(before) <= WIDEST_WRAP:
         return chunk
     at = items[0].end() - 2
     return f"{chunk[:at]},{chunk[at + 1 :]}"
@@ -157,8 +170,10 @@ def _is_indented_prose(event: Event, text: str) -> bool:
     if event[:3] != ("Start", "CodeBlock", "Indented"):
         return False
     block = text[event[3] : event[4]].strip()
-    if block.startswith("<"):
-        return True
+    return block.startswith("<") or _is_prose(block)
+
+
+def _is_prose(block: str) -> bool:
     is_written = not block[:1].islower() or re.search(r"[a-z][.?!](?:\s|$)", block)
     return bool(is_written) and 8 * len(_SIGN_OF_CODE.findall(block)) < len(block.split())
 

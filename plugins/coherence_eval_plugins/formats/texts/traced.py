@@ -30,10 +30,6 @@ class Traced:
     def __getitem__(self, part: slice) -> "Traced":
         return Traced(self.text[part], self.places[part])
 
-    def then(self, other: "Traced", between: str) -> list["Traced"]:
-        """Return the pieces that put `other` after this text."""
-        return [Traced(between, self.places[-1:]), other]
-
     def strip(self) -> "Traced":
         return self[len(self.text) - len(self.text.lstrip()) : len(self.text.rstrip())]
 
