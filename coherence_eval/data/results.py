@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 
 SCHEMA_VERSION = 3
 
-RATES = frozenset({"accuracy", "ties", "precision", "recall", "f1"})
-
-CORRELATIONS = frozenset({"spearman", "kendall", "partial_spearman"})
-
 
 class Row(Record):
     """What a task reports. `task` and `model` are keys of the spec; `slice` names a part."""

@@ -75,6 +75,7 @@ class Tally:
         slice: Mapping[str, str | int | float] | None = None,
     ) -> Self:
         """Judge each document's scores: its own first, then those of the texts it should beat."""
+        scores = [np.where(np.isfinite(each), each, np.nan) for each in scores]
         return cls(
             task=experiment.key,
             model=model,

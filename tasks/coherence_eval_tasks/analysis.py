@@ -7,20 +7,23 @@ import numpy as np
 from pydantic import Field
 
 from coherence_eval import (
+    Bootstrap,
     Document,
     Experiment,
     Heatmap,
     Log,
+    Metric,
     Model,
     Outcome,
     Plot,
     Score,
     Series,
+    Split,
     Table,
     Training,
     Transition,
+    cross_validation,
 )
-from coherence_eval.evaluation import Bootstrap, Metric, Split, cross_validation
 from coherence_eval_tasks.support.histogram import histogram
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs, PairTask
 from coherence_eval_tasks.support.transitions import (

@@ -15,15 +15,18 @@ from coherence_eval import (
     Heatmap,
     Layer,
     Log,
+    Matchup,
+    Metric,
     Outcome,
     Perturbation,
     Perturbations,
     PluginError,
     Score,
+    Split,
+    Tally,
     blamed,
     written_order,
 )
-from coherence_eval.evaluation import Matchup, Metric, Split, Tally
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import BaselineTask, FoldTask
 

@@ -14,12 +14,14 @@ from coherence_eval import (
     Experiment,
     Heatmap,
     Log,
+    Metric,
     Outcome,
     Score,
+    Split,
     Table,
     Training,
+    cross_validation,
 )
-from coherence_eval.evaluation import Metric, Split, cross_validation
 from coherence_eval_tasks.support.pairs import Round
 from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs, PairTask
 from coherence_eval_tasks.support.split_task import in_fold

@@ -14,14 +14,16 @@ from coherence_eval import (
     FloatArray,
     IntArray,
     Log,
+    Matchup,
+    Metric,
     Model,
     Outcome,
     Ranking,
     Score,
+    Split,
+    Tally,
     Training,
 )
-from coherence_eval.evaluation import Matchup, Metric, Split, Tally
-from coherence_eval_tasks.support.pairs import checked
 from coherence_eval_tasks.support.shuffles import Entrant, documents_of
 from coherence_eval_tasks.support.split_task import ComparingTask
 
@@ -127,7 +129,7 @@ def best_rivals(
     for start in range(0, size, step):
         sentences = range(size)[start : start + step]
         orders = np.vstack([np.arange(size), *(moves(size, each) for each in sentences)])
-        scores = checked(ranking.score(model.encode(document, orders)), model, document.source)
+        scores = ranking.score(model.encode(document, orders))
         if not start:
             best.append(scores[0])
         # A network's scores can move a little with the batch, so each is set against its own.

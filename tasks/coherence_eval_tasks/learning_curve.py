@@ -16,10 +16,10 @@ from coherence_eval import (
     Plot,
     Score,
     Series,
+    Split,
     Table,
     Training,
 )
-from coherence_eval.evaluation import Split
 from coherence_eval_tasks.support.density import density, density_thirds
 from coherence_eval_tasks.support.histogram import histogram
 from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs

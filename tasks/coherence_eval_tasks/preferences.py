@@ -13,20 +13,18 @@ from coherence_eval import (
     Experiment,
     Heatmap,
     Log,
-    Outcome,
-    Score,
-    Training,
-    written_order,
-)
-from coherence_eval.evaluation import (
     Matchup,
     Metric,
+    Outcome,
+    Score,
     Split,
     Tally,
+    Training,
     cross_validation,
     has_own_splits,
     held_out,
     seeded_order,
+    written_order,
 )
 from coherence_eval_tasks.support.columns import as_seen_by, has_column, label, no_such_column
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs
@@ -37,13 +35,15 @@ _UNLABELLED = "(none)"
 
 
 def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+    if isinstance(value, str):
+        return (value,)
+    return tuple(value) if isinstance(value, list) else value
 
 
 class Preferences(BaselineTask):
     """How often a model prefers the `better` text of a table's row to its `worse` one.
 
-    Equal scores count as wrong. `length` always runs too, as the longer text is often the better.
+    Equal scores count as wrong. `length` always runs too, since it can give the answer away.
     """
 
     name = "preferences"

@@ -12,19 +12,23 @@ from coherence_eval import (
     Comparison,
     CorpusError,
     Document,
+    Estimate,
     Experiment,
     FloatArray,
     Log,
+    Metric,
     Model,
     Outcome,
     Plot,
     Score,
     Series,
+    Split,
     Table,
     Training,
+    cross_validation,
+    held_out,
     written_order,
 )
-from coherence_eval.evaluation import Estimate, Metric, Split, cross_validation, held_out
 from coherence_eval_tasks.support.agreement import Agreement, Level
 from coherence_eval_tasks.support.columns import as_seen_by, has_column
 from coherence_eval_tasks.support.correlation import FEWEST_FOR_PARTIAL, METRICS

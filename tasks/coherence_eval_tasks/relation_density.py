@@ -5,8 +5,18 @@ from itertools import islice
 
 import numpy as np
 
-from coherence_eval import Document, Experiment, FloatArray, Log, Score, Table, written_order
-from coherence_eval.evaluation import Bootstrap, Metric, verdicts
+from coherence_eval import (
+    Bootstrap,
+    Document,
+    Experiment,
+    FloatArray,
+    Log,
+    Metric,
+    Score,
+    Table,
+    verdicts,
+    written_order,
+)
 from coherence_eval_tasks.support.density import density
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs
 from coherence_eval_tasks.support.split_task import SplitTask

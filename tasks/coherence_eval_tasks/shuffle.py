@@ -16,8 +16,10 @@ from coherence_eval import (
     Outcome,
     Plot,
     Score,
+    Split,
+    Tally,
+    has_own_splits,
 )
-from coherence_eval.evaluation import Split, Tally, has_own_splits
 from coherence_eval_tasks.support.density import density_thirds
 from coherence_eval_tasks.support.shuffles import SHUFFLE_ACCURACY, Entrant, Pairs
 from coherence_eval_tasks.support.split_task import ComparingTask

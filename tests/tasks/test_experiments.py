@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 import coherence_eval
-from coherence_eval import Relation, Span, SpecError
+from coherence_eval import Relation, Span, SpecError, Split, paired_test
 from coherence_eval.catalog.catalog import Catalog
-from coherence_eval.evaluation import Split, paired_test
 from coherence_eval.spec import load_spec
 from coherence_eval_plugins.components.extractors.stems import StemmedPos
 from coherence_eval_plugins.components.readers.gum import GumReader

@@ -9,8 +9,18 @@ import numpy as np
 import pytest
 
 import coherence_eval
-from coherence_eval import CorpusError, Log, Relation, Results, Span
-from coherence_eval.evaluation import Tally, cross_validation, draw_orders, held_out, verdicts
+from coherence_eval import (
+    CorpusError,
+    Log,
+    Relation,
+    Results,
+    Span,
+    Tally,
+    cross_validation,
+    draw_orders,
+    held_out,
+    verdicts,
+)
 from coherence_eval.running.windows import cut_windows
 from tests.builders import SAMPLE, accuracies, conllu, nouns, spec, write
 

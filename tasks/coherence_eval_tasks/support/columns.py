@@ -9,7 +9,7 @@ from coherence_eval import CorpusError, Document, Model, suggest
 
 def as_seen_by(model: Model, document: Document) -> Document:
     """Hide the cells that could give the answer away: all but those that the model asks for."""
-    wanted = {name for each in model.components for name in each.reads_fields}
+    wanted = model.reads_fields
     return replace(document, fields={k: v for k, v in document.fields.items() if k in wanted})
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from coherence_eval import Document
-from coherence_eval.evaluation import seeded_order
+from coherence_eval import Document, seeded_order
 
 THIRDS = ("low", "mid", "high")
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coherence_eval import Epoch, FloatArray, Model, PluginError, Training
+from coherence_eval import Epoch, FloatArray, Model, Training
 
 
 @dataclass(frozen=True)
@@ -58,17 +58,5 @@ def as_training(
 
 def train_and_score(model: Model, training: Training[Any], test: Sequence[Shuffled]) -> Round:
     ranking = model.fit(training)
-    scores = [
-        checked(
-            np.concatenate([ranking.score(each) for each in item.encodings]), model, item.source
-        )
-        for item in test
-    ]
+    scores = [np.concatenate([ranking.score(each) for each in item.encodings]) for item in test]
     return Round(scores, getattr(ranking, "history", ()))
-
-
-def checked(scores: FloatArray, model: Model, source: str) -> FloatArray:
-    """A scorer's NaN is the core's to judge. A trained ranker has no excuse for one."""
-    if np.isinf(scores).any() or (model.learns and np.isnan(scores).any()):
-        raise PluginError(f"a model gave {source} a score that is not a finite number")
-    return scores

@@ -12,19 +12,17 @@ from coherence_eval import (
     Document,
     Experiment,
     IntArray,
-    Outcome,
-    Task,
-    Training,
-    written_order,
-)
-from coherence_eval.evaluation import (
     Matchup,
     Metric,
+    Outcome,
     Split,
     Tally,
+    Task,
+    Training,
     count_shuffles,
     draw_orders,
     seeded_order,
+    written_order,
 )
 from coherence_eval_tasks.support.pairs import Round, Shuffled, as_training, train_and_score
 

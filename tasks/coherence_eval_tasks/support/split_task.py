@@ -17,10 +17,14 @@ from coherence_eval import (
     ModelKey,
     Outcome,
     Score,
+    Split,
+    Tally,
     Task,
     Training,
+    cross_validation,
+    has_own_splits,
+    held_out,
 )
-from coherence_eval.evaluation import Split, Tally, cross_validation, has_own_splits, held_out
 from coherence_eval_tasks.support.shuffles import Entrant, Pairs, PairTask
 
 

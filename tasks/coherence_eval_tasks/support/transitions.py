@@ -10,10 +10,11 @@ Bigrams = dict[tuple[str, str], float]
 
 
 def original_features(entrant: Entrant) -> list[Features] | None:
-    """Return each document's features, or None for a model whose features are no transitions."""
+    """Return each document's features, or None unless they are the transitions of one grid."""
     found = [own for item in entrant.items if (own := entrant.model.features(item.encoded))]
     runs = (each.roles for own in found for each in own.transitions)
-    if len(found) == len(entrant.items) and any(len(roles) > 1 for roles in runs):
+    is_single = sum(each.kind in ("featurizer", "scorer") for each in entrant.model.components) == 1
+    if is_single and len(found) == len(entrant.items) and any(len(roles) > 1 for roles in runs):
         return found
     entrant.experiment.log.skip("model", "it has no transitions of its own to show", entrant.key)
     return None

@@ -47,7 +47,7 @@ def test_a_failed_write_keeps_the_earlier_file(monkeypatch):
     assert [each.read_text() for each in Path("out").iterdir()] == ["earlier"]
 
 
-@pytest.mark.parametrize("name", ["results-v1.json", "results-v2.json"])
+@pytest.mark.parametrize("name", ["results-v1.json", "results-v2.json", "results-v3.json"])
 def test_results_of_each_version_open_whole(name):
     stored = json.loads((STORED / name).read_text())
     loaded = Results.load(STORED / name).model_dump(mode="json", exclude_unset=True)

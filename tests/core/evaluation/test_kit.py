@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import coherence_eval
-from coherence_eval.evaluation import Bootstrap, Tally, paired_test, seeded_order, verdicts
+from coherence_eval import Bootstrap, Tally, paired_test, seeded_order, verdicts
 from tests.builders import nouns, spec
 
 
