@@ -10,10 +10,12 @@ import click
 from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.log import logger
 from coherence_eval.base.printable import printable
+from coherence_eval.cli.bench import bench
 from coherence_eval.cli.cache import cache
 from coherence_eval.cli.check import check
 from coherence_eval.cli.compare import compare
 from coherence_eval.cli.editors import completion, schema
+from coherence_eval.cli.errors import errors
 from coherence_eval.cli.fetch import fetch
 from coherence_eval.cli.grid import grid
 from coherence_eval.cli.init import init
@@ -62,10 +64,12 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        bench,
         cache,
         check,
         compare,
         completion,
+        errors,
         fetch,
         grid,
         init,

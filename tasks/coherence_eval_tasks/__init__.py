@@ -1,5 +1,7 @@
 """The built-in tasks, announced through the same hook as any other package's."""
 
+from pathlib import Path
+
 from coherence_eval import hookimpl
 from coherence_eval_tasks.analysis import Analysis
 from coherence_eval_tasks.damage import Damage
@@ -32,3 +34,11 @@ def coh_eval_components() -> list[type]:
 @hookimpl
 def coh_eval_usual_task() -> dict[str, object]:
     return {"name": "shuffle", "folds": 2}
+
+
+@hookimpl
+def coh_eval_suites() -> list[Path]:
+    return [
+        Path(__file__).with_name("suites") / f"{name}.toml"
+        for name in ("ratings", "order", "faults")
+    ]

@@ -1,0 +1,1 @@
+"""Any models over a suite of test sets, in one table."""
