@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -26,6 +27,7 @@ from coherence_eval.scoring.files import Files
 from coherence_eval.scoring.formats import FORMATS
 from coherence_eval.scoring.gates import Allowance, Totals, gate_failures, refuse_a_fallback
 from coherence_eval.scoring.loading import load_model
+from coherence_eval.scoring.page import as_page
 from coherence_eval.work.workers import open_workers
 
 
@@ -114,7 +116,7 @@ def score(
             refuse_a_fallback(model, trained, files.catalog)
         explain = explain or form == "html"
         scores = score_each(trained, readings, explain, log, workers, files.catalog)
-        _write(totals.counting(scores), form, out)
+        _write(totals.counting(scores), form, out, files.are_numbered)
         if summary:
             # Rows that a program reads have standard output to themselves.
             click.echo(_summary(totals, trained.name), err=form != "table" and not out)
@@ -130,9 +132,10 @@ def score(
         raise click.exceptions.Exit(1)
 
 
-def _write(scores: Iterable[TextScore], form: str, out: Path | None) -> None:
+def _write(scores: Iterable[TextScore], form: str, out: Path | None, numbered: bool) -> None:
+    write = partial(as_page, numbered=numbered) if form == "html" else FORMATS[form]
     # On a terminal the rows themselves show the progress.
-    parts = FORMATS[form](scores if sys.stdout.isatty() and not out else track(scores, "Scoring"))
+    parts = write(scores if sys.stdout.isatty() and not out else track(scores, "Scoring"))
     if out:
         if not out.exists():
             prepare_folder(out.parent)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coherence_eval.base.arrays import written_order
-from coherence_eval.base.errors import CohEvalError
+from coherence_eval.base.errors import CohEvalError, ModelError, PluginError
 from coherence_eval.base.log import Log, absorb
 from coherence_eval.base.printable import printable
 from coherence_eval.catalog.catalog import Catalog
@@ -86,10 +85,14 @@ def _score_batch(
     model: TrainedModel | Source, batch: Sequence[Document], explain: bool, lasting: bool
 ) -> _Scored:
     model = load_model(*model) if isinstance(model, Source) else model
-    documents, scores = [each for each in batch if len(each) > 1], []
+    scores = []
     with working(lasting=lasting) as log:
         try:
-            model.prepare(documents, list(map(written_order, documents)))
+            return _Scored(model.score_many(batch, explain=explain), log)
+        except CohEvalError as error:
+            if not isinstance(error, ModelError | PluginError) or len(batch) == 1:
+                return _Scored([], log, error)
+        try:  # One text may be at fault, and the rows before it still count.
             for document in batch:
                 scores.append(model.score(document, explain=explain))
         except CohEvalError as error:

@@ -10,6 +10,7 @@ from coherence_eval.base.errors import CorpusError
 from coherence_eval.base.log import Log
 from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document
+from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.texts import Reading, TextsReader, documents_of
 from coherence_eval.running.text_readers import open_reader
 
@@ -71,7 +72,7 @@ class Files:
     ) -> Iterator[Reading]:
         output, is_folder = self.output and self.output.resolve(), Path(path).is_dir()
         has_texts = False
-        for each in reader.readings(log, keep):
+        for each in _guarded(reader, log, keep):
             if output and each.file == output:
                 continue
             if len(self.paths) == 1 and not (is_folder or each.place):
@@ -91,3 +92,8 @@ class Files:
         if reading.place:
             return f"{path}:{name}" if needs_path else name
         return name if path == "-" else path
+
+
+def _guarded(reader: TextsReader, log: Log, keep: Sequence[str]) -> Iterator[Reading]:
+    with blamed(reader):
+        yield from reader.readings(log, keep)

@@ -3,10 +3,8 @@
 import csv
 import io
 import json
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from importlib.resources import files
 from itertools import chain, islice
 from typing import Any
 
@@ -14,6 +12,7 @@ from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.printable import printable
 from coherence_eval.data.text_score import Link, TextScore, aspect_columns
 from coherence_eval.report.formats import no_formula
+from coherence_eval.scoring.page import as_page
 
 _WIDTH = 100
 _TEXT_COLUMNS = ["id", "score", "sentences", "model", "reason"]
@@ -128,26 +127,9 @@ def _as_cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False, default=str) if is_nested else value
 
 
-def as_html(texts: Iterable[TextScore]) -> Iterator[str]:
-    from jinja2 import Environment
-
-    environment = Environment(autoescape=True, trim_blocks=True, keep_trailing_newline=True)
-    template = files(__package__).joinpath("page.html.jinja").read_text(encoding="utf-8")
-    parts = environment.from_string(template).generate(
-        texts=texts, describe=_describe, pieces=_pieces
-    )
-    return map(printable, parts)
-
-
-def _pieces(link: Link) -> list[str]:
-    """Cut the second sentence so that every other piece is a word that was carried over."""
-    words = "|".join(map(re.escape, link.entities))
-    return re.split(rf"(?<!\w)({words})(?!\w)", link.second) if words else [link.second]
-
-
 FORMATS: dict[str, Callable[[Iterable[TextScore]], Iterator[str]]] = {
     "table": as_table,
     "jsonl": as_jsonl,
     "csv": as_csv,
-    "html": as_html,
+    "html": as_page,
 }

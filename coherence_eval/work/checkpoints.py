@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from collections.abc import Sequence
 from dataclasses import is_dataclass
 from pathlib import Path
 from zipfile import BadZipFile
@@ -68,6 +69,8 @@ def _describe(cause: object) -> object:
         return documents_key([cause])
     if isinstance(cause, Component):
         return components_key([cause])
+    if isinstance(cause, Sequence) and not isinstance(cause, bytes):
+        return list(cause)
     if is_dataclass(cause):
         return [getattr(cause, name) for name in cause.__dataclass_fields__]
     return repr(cause)
