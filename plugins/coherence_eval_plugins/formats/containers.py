@@ -21,6 +21,7 @@ from coherence_eval import CohEvalError, CorpusError, PluginError
 
 MAX_TABLE_BYTES = 1 << 30
 MAX_DOCUMENT_BYTES = 1 << 26
+MAX_RATIO = 200  # Tables of prose pack to a tenth or so.
 COMPRESSED = (".gz", ".bz2", ".xz")
 
 TEXT, WORD, PDF, SHEET, PARQUET = "text", "Word file", "PDF", "spreadsheet", "Parquet file"
@@ -49,12 +50,14 @@ class UnreadableError(CorpusError):
 class Opened(NamedTuple):
     kind: str
     file: BinaryIO
+    closing: ExitStack
 
     def as_text(self, encoding: str) -> TextIO:
         """A byte that does not decode becomes a lone surrogate, so that only its row is lost."""
         if encoding == "utf-8":  # A byte-order mark names another, as in Excel's "Unicode text".
             encoding = json.detect_encoding(_head(self.file)).removesuffix("-sig")
-        return io.TextIOWrapper(self.file, encoding, "surrogateescape", newline="")
+        text = io.TextIOWrapper(self.file, encoding, "surrogateescape", newline="")
+        return self.closing.enter_context(text)
 
 
 def plain_suffix(path: Path) -> str:
@@ -95,9 +98,17 @@ def import_extra(module: str, kind: str) -> Any:
         ) from None
 
 
-def check_unpacked(size: int, limit: int) -> None:
+def check_unpacked(size: int, limit: int, packed: int) -> None:
     if size > limit:
         raise UnreadableError(f"it unpacks to more than {limit >> 20:,} MB, the limit")
+    if size > max(MAX_DOCUMENT_BYTES, MAX_RATIO * packed):
+        raise UnreadableError(f"it unpacks to more than {MAX_RATIO} times its size, the limit")
+
+
+def size_of(file: BinaryIO) -> int:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return size
 
 
 class _Unclosed(io.BufferedReader):
@@ -115,16 +126,17 @@ def _identified(file: BinaryIO, stack: ExitStack) -> Opened:
     )
     if unpack:
         file = _seekable(file, stack)
+        packed = size_of(file)
         # A pass ahead costs little beside scoring, and refuses the file before any row is out.
         with damage_named("compressed file"), unpack(file) as trial:
             while trial.read(_PART):
-                check_unpacked(trial.tell(), MAX_TABLE_BYTES)
+                check_unpacked(trial.tell(), MAX_TABLE_BYTES, packed)
         file.seek(0)
         file = stack.enter_context(unpack(file))
     head = _head(file)
     kind = next((k for start, k in _SIGNATURES.items() if re.match(start, head, re.DOTALL)), TEXT)
     if kind == TEXT:
-        return Opened(kind, file)
+        return Opened(kind, file, stack)
     if kind not in (PDF, PARQUET, "zip"):
         raise UnreadableError(f"it is {kind}")
     file = _seekable(file, stack, copy=bool(unpack))
@@ -133,7 +145,7 @@ def _identified(file: BinaryIO, stack: ExitStack) -> Opened:
     elif kind == PDF:
         _check_streams(file.read(MAX_TABLE_BYTES))
     file.seek(0)
-    return Opened(kind, file)
+    return Opened(kind, file, stack)
 
 
 def _seekable(file: BinaryIO, stack: ExitStack, *, copy: bool = False) -> BinaryIO:
@@ -150,10 +162,10 @@ def _kind_of_zip(file: BinaryIO) -> str:
         sizes = {each.filename: each.file_size for each in archive.infolist()}
     marked_up = sum(size for name, size in sizes.items() if "/media/" not in name)
     if any(name.startswith("word/document") for name in sizes):
-        check_unpacked(marked_up, MAX_DOCUMENT_BYTES)
+        check_unpacked(marked_up, MAX_DOCUMENT_BYTES, size_of(file))
         return WORD
     if "xl/workbook.xml" in sizes:
-        check_unpacked(marked_up, MAX_TABLE_BYTES)
+        check_unpacked(marked_up, MAX_TABLE_BYTES, size_of(file))
         return SHEET
     if "content.xml" in sizes:
         raise UnreadableError(
@@ -174,4 +186,4 @@ def _check_streams(pdf: bytes) -> None:
             with suppress(zlib.error):
                 while not unpacker.eof and at < len(pdf):
                     size += len(unpacker.decompress(pdf[at : (at := at + 4096)]))
-                    check_unpacked(size, MAX_DOCUMENT_BYTES)
+                    check_unpacked(size, MAX_DOCUMENT_BYTES, len(pdf))

@@ -152,7 +152,8 @@ def test_a_bad_row_gets_a_reason_and_the_rest_are_read(name, bad, words, at):
 
 
 def test_a_row_may_hold_a_pair():
-    documents, _ = read(TableReader(path=write("t.csv", "better,worse,kind\nA. Go.,Go. A.,x\n")))
+    path = write("t.csv", "better,worse,kind\nA. Go.,Go. A.,x\n")
+    documents, _ = read(TableReader(path=path, text_field="text"))  # As a stored spec has it.
     assert [(each.id, each.source, dict(each.fields)) for each in documents] == [
         (f"1/{side}", "1", {"kind": "x", "side": side, "pair": "1"}) for side in ("better", "worse")
     ]
@@ -172,3 +173,8 @@ def test_a_table_that_cannot_be_read_is_refused(name, content, words, monkeypatc
     monkeypatch.setattr(containers, "MAX_TABLE_BYTES", 2**20)
     with pytest.raises(CorpusError, match=words):
         read(TableReader(path=write(name, content)))
+
+
+def test_a_table_that_swells_too_much_is_refused_before_its_first_row():
+    (found,) = readings("t.jsonl.gz", gzip.compress(LINES.encode() + b"\n" * 2**26, 4))
+    assert "200 times its size" in found.problem

@@ -25,6 +25,7 @@ from coherence_eval_plugins.formats.tables.columns import (
 from coherence_eval_plugins.formats.tables.rows import SUFFIXES, read_rows
 from coherence_eval_plugins.formats.text_files import shown_name
 
+_USUAL_COLUMN = "text"
 # A column that none of so many rows has is taken for a slip in its name.
 _ROWS_TO_FIND_A_COLUMN = 1000
 
@@ -42,7 +43,7 @@ class TableReader(ProseReader, TextsReader):
 
     path: PathOrStdin = Field(description="A file, a folder of them, or '-' for standard input.")
     text_field: str = Field(
-        default="text",
+        default=_USUAL_COLUMN,
         description="The column of the texts, or a path into it, such as 'messages.-1.content'.",
     )
     id_field: str | None = Field(
@@ -116,7 +117,7 @@ class TableReader(ProseReader, TextsReader):
             wanted = others | {self.text_field: "text_field"}
             return {"": self.text_field}, self._rows_with(self.text_field, wanted, path, log)
         except NoSuchColumnError as error:
-            if "text_field" in self.model_fields_set or not path.is_file():
+            if self.text_field != _USUAL_COLUMN or not path.is_file():
                 raise
             sides = {"better": self.better_field, "worse": self.worse_field}
             wanted = others | {column: f"{side}_field" for side, column in sides.items()}

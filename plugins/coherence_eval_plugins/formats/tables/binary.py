@@ -11,6 +11,7 @@ from coherence_eval_plugins.formats.containers import (
     check_unpacked,
     damage_named,
     import_extra,
+    size_of,
 )
 from coherence_eval_plugins.formats.tables.columns import Row
 from coherence_eval_plugins.formats.tables.delimited import Cells
@@ -28,10 +29,11 @@ def sheets(file: BinaryIO) -> dict[str, Iterator[Cells]]:
 
 def parquet_rows(file: BinaryIO) -> Iterator[Row]:
     parquet = import_extra("pyarrow.parquet", PARQUET)
+    packed = size_of(file)
     with damage_named(PARQUET):
         table = parquet.ParquetFile(file)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
-        check_unpacked(sum(each.total_byte_size for each in groups), MAX_TABLE_BYTES)
+        check_unpacked(sum(each.total_byte_size for each in groups), MAX_TABLE_BYTES, packed)
         batches = table.iter_batches(batch_size=64, use_threads=False)
         for number, cells in enumerate((row for each in batches for row in each.to_pylist()), 1):
             yield Row(f"row {number}", cells)
