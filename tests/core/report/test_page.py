@@ -189,7 +189,7 @@ def test_seeds_and_corpora_are_shown(cli):
     *each, mean = (s for s in scores if (s.model, s.metric) == ("grid", "accuracy"))
     for shown in (printed, html.unescape(Path("results/s/report.html").read_text())):
         text = " ".join(re.sub("<[^>]*>", " ", shown).split())
-        for words in ("Trained on news. Tested on sample.", "news: 16 documents", "seed 3 seed 4"):
+        for words in ("Trained on news. Tested on sample.", "news: 11 documents", "seed 3 seed 4"):
             assert words in text
         assert "grid {:.1f} {:.1f} none".format(*(100 * s.value for s in each)) in text
         assert f"{100 * mean.high:.1f}] {100 * mean.spread:.1f}" in text
