@@ -44,6 +44,7 @@ lint: .venv/installed-dev
 
 reference: .venv/installed
 	$(BIN)/python scripts/options_reference.py > docs/options.md
+	$(BIN)/python scripts/api_reference.py > docs/reference.md
 
 test: lint pytest
 
@@ -52,4 +53,4 @@ pytest: .venv/installed-dev spacy-model
 
 benchmarks: .venv/installed-dev spacy-model
 	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
-	for name in score default large_runs stream; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done
+	for name in score default large_runs seeds stream; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done

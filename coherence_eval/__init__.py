@@ -66,6 +66,7 @@ from coherence_eval.evaluation import (
     verdicts,
 )
 from coherence_eval.interfaces.blame import blamed
+from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.experiment import Experiment
 from coherence_eval.interfaces.grid_parts import Extractor, Featurizer, Ranker, RoleScheme
 from coherence_eval.interfaces.hooks import hookimpl
@@ -106,6 +107,7 @@ __all__ = [
     "CohEvalError",
     "ColumnLayer",
     "Comparison",
+    "Component",
     "ConformanceError",
     "CorpusError",
     "Curriculum",

@@ -13,9 +13,11 @@ from coherence_eval.base.arrays import IntArray
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Grid:
-    """A document's matrix. Only the filled cells are stored; every other cell is nil.
+    """A document's matrix, with `height` rows. A row is a sentence, unless a model sets `rows`.
 
-    Filled cell `i` lies in sentence `rows[i]` and entity `columns[i]`, and holds the roles
+    Only the filled cells are stored; every other cell is nil.
+
+    Filled cell `i` lies in row `rows[i]` and entity `columns[i]`, and holds the roles
     `role_sets[contents[i]]`. Cells are sorted by column, then by row.
 
     `proper` says whether each entity has a proper mention, and `types` gives its type of named

@@ -18,7 +18,7 @@ from coherence_eval.interfaces.component import Component
 from coherence_eval.running.annotation import annotate
 from coherence_eval.running.genres import assign_genres
 from coherence_eval.running.language import warn_of_languages
-from coherence_eval.running.reading import read_corpus, require_documents
+from coherence_eval.running.reading import read_corpus, require_documents, warn_of_copies
 from coherence_eval.running.selection import select_documents
 from coherence_eval.running.transfer import TEST, join_corpora
 from coherence_eval.running.windows import cut_windows
@@ -194,6 +194,7 @@ def _read(table: CorpusTable, wanted: Set[Layer], catalog: Catalog) -> _Read:
         require_documents(documents, table.reader, log)
     documents = select_documents(documents, table, log)
     require_documents(documents, table.reader, log)
+    warn_of_copies(documents, log)
     return _Read(documents, log, unused)
 
 

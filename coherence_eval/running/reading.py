@@ -27,7 +27,6 @@ def read_corpus(
             log.skip("document", "fewer than two sentences", document.id)
         else:
             documents.append(trim(document.without(ignore) if ignore else document))
-    _warn_of_copies(documents, log)
     return documents
 
 
@@ -46,7 +45,7 @@ def require_documents(documents: Sequence[Document], reader: Reader, log: Log) -
         raise CorpusError(f"the corpus is empty: {place} has no document to work on{causes}")
 
 
-def _warn_of_copies(documents: Iterable[Document], log: Log) -> None:
+def warn_of_copies(documents: Iterable[Document], log: Log) -> None:
     first_with: dict[tuple[tuple[str, ...], ...], Document] = {}
     copies = []
     for document in documents:

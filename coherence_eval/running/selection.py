@@ -67,7 +67,7 @@ def _require(key: str, documents: Sequence[Document], option: str) -> None:
 
 
 def _value(document: Document, key: str) -> str:
-    value = getattr(document, key) if key in _ATTRIBUTES else document.fields.get(key)
+    value = (getattr(document, key) if key in _ATTRIBUTES else None) or document.fields.get(key)
     return "" if value is None else _as_text(value)
 
 

@@ -71,6 +71,7 @@ def test_bash_completes_commands_and_names(cli):
     assert subprocess.check_output(["bash", "-c", script], text=True) == "word-overlap new-plugin\n"
 
 
-def test_the_options_reference_is_current():
-    lines = runpy.run_path(str(ROOT / "scripts" / "options_reference.py"))["lines"]()
-    assert (ROOT / "docs" / "options.md").read_text() == "\n".join(lines) + "\n", "make reference"
+@pytest.mark.parametrize(("script", "page"), [("options", "options"), ("api", "reference")])
+def test_the_generated_pages_are_current(script, page):
+    lines = runpy.run_path(str(ROOT / "scripts" / f"{script}_reference.py"))["lines"]()
+    assert (ROOT / "docs" / f"{page}.md").read_text() == "\n".join(lines) + "\n", "make reference"
