@@ -44,6 +44,7 @@ def visit(document):
 
 class Slow(Scorer):
     name = "slow"
+    depends_on_order = False  # Or the run would call it some more times, to find out.
     words: InputPath | None = None
 
     def score(self, document, orders):
@@ -54,6 +55,7 @@ class Slow(Scorer):
 
 class Typer(Annotator):
     name = "typer"
+    depends_on_order = False
     provides = frozenset({{"named-entities"}})
 
     def annotate(self, documents, log):
@@ -69,7 +71,7 @@ def coh_eval_components():
 """
 SPEC = """
 corpus.name = "sample"
-models.grid.preset = "entity-grid"
+models.first.scorer = "length"
 models.slow.scorer = "slow"
 tasks.shuffle = { folds = 2, permutations = 5 }
 """
@@ -83,6 +85,12 @@ def site(install_plugin, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
     write("spec.toml", SPEC)
     return site
+
+
+@pytest.fixture
+def with_training(site):
+    """Name it before `expected`. The other tests spare each new process the import of a solver."""
+    write("spec.toml", SPEC + 'models.grid.preset = "entity-grid"')
 
 
 @pytest.fixture
@@ -105,7 +113,7 @@ def run(*flags):
     return done, Results.load("out/results.json") if done.returncode == 0 else None
 
 
-def test_a_repeated_run_does_no_work_and_a_changed_one_does(expected, cli):
+def test_a_repeated_run_does_no_work_and_a_changed_one_does(with_training, expected, cli):
     assert coherence_eval.run("spec.toml") == coherence_eval.run("spec.toml") == expected
     assert calls() == 48
     coherence_eval.run("spec.toml", overrides={"tasks.shuffle.folds": 3})
@@ -162,7 +170,7 @@ def test_an_edited_constant_beside_a_plugin_gets_no_stale_result(site):
 
 
 @pytest.mark.parametrize("harm", ["cut", "pickle", "database"])
-def test_a_damaged_cache_is_computed_again(expected, harm):
+def test_a_damaged_cache_is_computed_again(with_training, expected, harm):
     class Bomb:
         def __reduce__(self):
             return os.mkdir, ("exploded",)
@@ -198,7 +206,7 @@ def test_a_stopped_run_goes_on_where_it_was(expected, stop):
     assert calls() == 16
 
 
-def test_two_jobs_outlive_a_killed_worker(expected):
+def test_two_jobs_outlive_a_killed_worker(with_training, expected):
     write(LAST, "SIGKILL")
     done, results = run("--jobs", "2")
     assert results == expected
@@ -242,7 +250,7 @@ def test_a_plugins_error_names_it_and_keeps_what_was_finished(expected, cli):
     error = cli("run", "spec.toml", "--out", "out", status=2).stderr
     assert f"the scorer 'slow' of the package acme failed on the document {LAST}: Zero" in error
     kept = Results.load("out/results.json")
-    assert kept.scores == [each for each in expected.scores if each.model == "grid"]
+    assert kept.scores == [each for each in expected.scores if each.model == "first"]
     assert "on purpose" in kept.error
     assert "did not finish" in Path("out/report.html").read_text()
 
@@ -328,7 +336,7 @@ def wait_for(condition):
         time.sleep(0.1)
 
 
-def test_a_dask_cluster(expected, start_dask, cli, monkeypatch):
+def test_a_dask_cluster(with_training, expected, start_dask, cli, monkeypatch):
     from distributed import Client
 
     start_dask("scheduler", "--port", "0", with_plugin=False)
