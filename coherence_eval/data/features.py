@@ -78,16 +78,17 @@ def pair_differences(training: Training[Features]) -> tuple[list[str], "csr_arra
 
     names = sorted(set(chain.from_iterable(item.names for item in training.inputs)))
     numbers = {name: number for number, name in enumerate(names)}
-    row_sizes = [np.count_nonzero(item.values, axis=1) for item in training.inputs]
+    masks = [item.values != 0 for item in training.inputs]
+    row_sizes = [np.add.reduce(mask.view(np.uint8), axis=1, dtype=np.int32) for mask in masks]
     row_starts = np.concatenate([[0], *row_sizes]).cumsum().astype(np.int32)
     values, columns = np.empty(row_starts[-1]), np.empty(row_starts[-1], dtype=np.int32)
     filled = 0
-    for item in training.inputs:
+    for item, mask in zip(training.inputs, masks, strict=True):
         own = np.fromiter(map(numbers.__getitem__, item.names), np.int32, len(item.names))
-        present = np.flatnonzero(item.values != 0)
+        present = np.flatnonzero(mask)
         place = slice(filled, filled + len(present))
         values[place] = item.values.take(present)
-        columns[place] = np.tile(own, len(item.values)).take(present)
+        columns[place] = own[None].repeat(len(mask), axis=0).take(present)
         filled = place.stop
     rows = csr_array((values, columns, row_starts), shape=(len(row_starts) - 1, len(names)))
     pairs = training.pairs.astype(np.int32)

@@ -86,6 +86,9 @@ class Brackets:
                 own = chains.setdefault(piece[1] if piece else label, [])
                 if not (piece and piece[2] != "1" and own and own[-1].sentence == sentence):
                     own.append(_Marked(sentence, line, head, []))
+                if closes:
+                    own[-1].pieces.append(range(node, node + 1))
+                    continue
                 open_for.setdefault(label, []).append((own[-1], node, line))
             elif not (closes and open_for.get(label)):
                 problem = "closes a mention that is not open" if closes else "has no bracket"
@@ -110,7 +113,7 @@ class Brackets:
         for text, sentence, node, line in self.marks:
             for opens, label, closes in _BRACKET.findall(text):
                 head = 0
-                if self.fields:
+                if self.fields and "-" in label:
                     parts = label.split("-", last_read + 1)
                     label = parts[id_at] if id_at < len(parts) else label
                     if head_at and head_at < len(parts) and parts[head_at].isdecimal():

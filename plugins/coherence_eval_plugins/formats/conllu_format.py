@@ -25,7 +25,8 @@ _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 ) | {"CONJ", "SPACE", "_"}  # The last three: UD version 1, spaCy, and no tag.
 
-_ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*[^|\s])")
+# It looks behind only after the name, since a pattern that starts with plain text is found faster.
+_ENTITY = re.compile(r"Entity=(?<![^|]Entity=)([^|]*[^|\s])")
 
 Columns = list[tuple[str, ...]]
 
