@@ -13,13 +13,15 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from coherence_eval.catalog.libraries import library_versions
+from coherence_eval.catalog.libraries import is_library, library_versions
 from coherence_eval.interfaces.hooks import GROUP
 
 _CORE = __name__.partition(".")[0]
 _CORE_LIBRARIES = frozenset({"numpy", "scipy"})  # Its others have no part in a figure.
 _OURS = {_CORE, f"{_CORE}_plugins", f"{_CORE}_tasks"}
-_IMPORT = re.compile(r"from +([\w.]+) +import|import +([\w., ]+)|import_module\(\W(\w+)")
+_IMPORT = re.compile(
+    r"(?:^|[;:])\s*(?:from +([\w.]+) +import|import +([\w., ]+))|import_module\(\W(\w+)", re.M
+)
 
 
 class _Package(NamedTuple):
@@ -103,8 +105,7 @@ def _first_seen(package: str) -> _Package:
 
 
 def _is_local(package: str) -> bool:
-    sites = ("site-packages", "dist-packages")
-    return package in _OURS or any(each.parent.name not in sites for each in _places(package))
+    return package in _OURS or not all(is_library(package, e.parent) for e in _places(package))
 
 
 def _places(package: str) -> list[Path]:

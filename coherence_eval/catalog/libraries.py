@@ -3,6 +3,15 @@
 import re
 from functools import cache
 from importlib.metadata import Distribution, distributions
+from pathlib import Path
+
+
+def is_library(module: str, folder: Path) -> bool:
+    """Say whether an installer put the top-level module in this folder."""
+    return folder.name in ("site-packages", "dist-packages") or any(
+        module in own and library.locate_file("") == folder
+        for library, own in _installed().values()
+    )
 
 
 @cache

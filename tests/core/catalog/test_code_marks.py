@@ -38,7 +38,8 @@ def mark():
 def test_only_the_code_and_the_libraries_in_use_count():
     pip_install("word_tools", 1, "wordy", ["Deep.Engine>=1", "plotter; extra == 'plots'"])
     pip_install("deep_engine", 1)
-    write("own/acme.py", "class Scorer:\n    def score(self):\n        import json, acme_helper\n")
+    scorer = "class Scorer:\n    def score(self):\n        import json, acme_helper\n"
+    write("own/acme.py", scorer + "# It does not import analysis")
     write("own/acme_helper.py", "def helper():\n    from wordy.stems import stem\n")
     first = mark()
 
