@@ -80,7 +80,9 @@ class ModelEntry(Record):
     """A trained model that ships as a `file` of a `package`. It also answers to its `aliases`.
 
     Where the `extra` that it needs is missing, as one of its `imports` shows, an alias means the
-    model `fallback` instead. `hub` names the pretrained models that it reads.
+    model `fallback` instead, as it does where a download fails. `formerly` is the model that an
+    alias meant before, which serves the options that only it has. `hub` names the pretrained
+    models that it reads.
     """
 
     title: str
@@ -91,6 +93,7 @@ class ModelEntry(Record):
     extra: str | None = None
     imports: list[str] = Field(default_factory=list)
     fallback: str | None = None
+    formerly: str | None = None
     hub: dict[str, HubModel] = Field(default_factory=dict)
 
     @property

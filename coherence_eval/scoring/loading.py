@@ -5,23 +5,35 @@ import os
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import lru_cache
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
-from coherence_eval.base.errors import ModelError, suggest
+from coherence_eval.base.errors import CohEvalError, FetchError, ModelError, suggest
 from coherence_eval.base.log import logger
 from coherence_eval.catalog.catalog import MODEL, PRESET, Catalog, Offer
 from coherence_eval.data.seen import Seen
+from coherence_eval.interfaces.blame import blamed
 from coherence_eval.interfaces.grid_parts import Ranker
 from coherence_eval.interfaces.scorers import Scorer
 from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.trained import Source, TrainedModel
 from coherence_eval.spec.checker import Checker
-from coherence_eval.spec.layer_plan import LayerPlanner, check_installed
+from coherence_eval.spec.layer_plan import LayerPlanner
 from coherence_eval.spec.models import ModelBuilder
 from coherence_eval.spec.overrides import apply_overrides
+
+# Threads that start together would import a library half way, and load one model many times.
+_LOADING = RLock()
+
+
+class _UnusableError(ModelError):
+    """A model's table has faults, or something that it needs is missing."""
+
+    cause = ""
+    is_for_a_download = False
 
 
 def load_model(
@@ -37,7 +49,9 @@ def load_model(
     path = Path(model)
     changed_at = path.stat().st_mtime_ns if path.is_file() else None
     name = model if isinstance(model, str) else None
-    return _load(name, path.absolute(), changed_at, json.dumps(dict(overrides or {}), default=str))
+    changes = json.dumps(dict(overrides or {}), default=str)
+    with _LOADING:
+        return _load(name, path.absolute(), changed_at, changes)
 
 
 @lru_cache(maxsize=8)
@@ -49,12 +63,8 @@ def _load(name: str | None, path: Path, changed_at: int | None, changes: str) ->
         for alias in (offer.name, *offer.value.aliases)
     }
     if name in shipped:
-        offer = (
-            shipped[name] if name == shipped[name].name else _or_fallback(shipped[name], catalog)
-        )
-        return build_trained(
-            Source(offer.name, overrides), ModelFile.load(offer.value.location), catalog
-        )
+        is_alias = name != shipped[name].name
+        return (_aliased if is_alias else _shipped)(shipped[name], overrides, catalog)
     for key in (PRESET, Scorer.kind):
         if name and any(offer.name == name for offer in catalog.offers(key)):
             untrained = ModelFile(Manifest(model={key: name}), {}, Seen.of([]))
@@ -66,19 +76,46 @@ def _load(name: str | None, path: Path, changed_at: int | None, changes: str) ->
     return build_trained(Source(path, overrides), ModelFile.load(path), catalog)
 
 
-def _or_fallback(offer: Offer, catalog: Catalog) -> Offer:
+def _shipped(offer: Offer, overrides: dict[str, Any], catalog: Catalog) -> TrainedModel:
+    file = ModelFile.load(offer.value.location)
+    return build_trained(Source(offer.name, overrides), file, catalog)
+
+
+def _aliased(offer: Offer, overrides: dict[str, Any], catalog: Catalog) -> TrainedModel:
+    """An alias may mean another model where its own cannot be had, or lacks an option."""
     entry = offer.value
+    if entry.fallback and not all(map(_is_installed, entry.imports)):
+        cause = f"the extra `{entry.extra}` is missing; `pip install '.[{entry.extra}]'` adds it"
+        return _instead(entry.fallback, offer, cause, overrides, catalog)
     try:
-        for module in entry.imports if entry.fallback else ():
-            import_module(module)
-    except ImportError:
-        logger.warning(
-            "the extra `%s` is not installed, so the model is %s and not %s, which agrees better "
-            "with readers; `pip install '.[%s]'` in a clone adds it",
-            *(entry.extra, entry.fallback, offer.name, entry.extra),
-        )
-        return catalog.find(MODEL, entry.fallback)
-    return offer
+        return _shipped(offer, overrides, catalog)
+    except _UnusableError as error:
+        if error.is_for_a_download and entry.fallback:
+            other = entry.fallback
+        elif overrides and entry.formerly:
+            other = entry.formerly
+        else:
+            raise
+        try:
+            return _instead(other, offer, error.cause, overrides, catalog)
+        except _UnusableError as second:
+            raise ModelError(f"{error}\nnor can {other}: {second.cause}") from None
+
+
+def _instead(
+    name: str, wanted: Offer, cause: str, overrides: dict[str, Any], catalog: Catalog
+) -> TrainedModel:
+    model = _shipped(catalog.find(MODEL, name), overrides, catalog)
+    logger.warning("the model is %s, as %s cannot be used: %s", name, wanted.name, cause)
+    return model
+
+
+def _is_installed(module: str) -> bool:
+    """One that is there and fails to import is a fault to report, and no missing extra."""
+    try:
+        return find_spec(module) is not None
+    except ModuleNotFoundError:  # Its parent package is missing.
+        return False
 
 
 def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedModel:
@@ -95,12 +132,20 @@ def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedM
         key: checker.component(Annotator, table, f"annotators.{key}", key)
         for key, table in manifest.annotators.items()
     }
+    lacks_a_download = False
     for key, component in builder.built:
-        check_installed(key, component, checker)
+        try:
+            with blamed(component):
+                component.check()
+        except CohEvalError as error:
+            checker.fault(key, str(error))
+            lacks_a_download |= isinstance(error, FetchError)
     plan = LayerPlanner(checker, named, set(), set()).plan_for_texts(builder.built, model)
     if checker.faults or model is None:
-        faults = "".join(f"\n  {fault}" for fault in dict.fromkeys(checker.faults))
-        raise ModelError(f"the model {name} cannot be used:{faults}")
+        faults = list(map(str, dict.fromkeys(checker.faults)))
+        unusable = _UnusableError("\n  ".join([f"the model {name} cannot be used:", *faults]))
+        unusable.cause, unusable.is_for_a_download = "; ".join(faults), lacks_a_download
+        raise unusable
     try:
         ranking = model.load(file.weights)
     except (KeyError, TypeError, ValueError) as error:

@@ -11,10 +11,11 @@ import numpy as np
 from coherence_eval.base.arrays import FloatArray, IntArray, written_order
 from coherence_eval.base.current import current_work
 from coherence_eval.base.errors import ModelError
+from coherence_eval.data.assessment import Assessment
 from coherence_eval.data.documents import Document, Layer, for_reordering
 from coherence_eval.data.features import Unscored
 from coherence_eval.data.seen import Seen
-from coherence_eval.data.text_score import TextScore, assessed
+from coherence_eval.data.text_score import Link, TextScore, assessed
 from coherence_eval.data.training import Ranking
 from coherence_eval.interfaces.component import Component
 from coherence_eval.models.annotating import annotate_checked
@@ -61,6 +62,11 @@ class TrainedModel:
         return frozenset(layer for each in self.components for layer in each.optional_layers)
 
     @property
+    def reads_fields(self) -> frozenset[str]:
+        """The columns of a text's row that it reads, such as a judge's prompt."""
+        return frozenset(self._model.reads_fields)
+
+    @property
     def reparses(self) -> bool:
         return bool(self._supply.afresh)
 
@@ -78,6 +84,10 @@ class TrainedModel:
             document = for_reordering(document)
         encoded = self._on_each_order.encode(self._annotate(document), orders)
         return self._ranking.score(encoded)
+
+    def assess(self, document: Document) -> Assessment | None:
+        """Return the aspects and faults by the numbers of the sentences, if it can tell them."""
+        return self._model.assess(self._annotate(document), self._ranking)
 
     def score(self, document: Document, *, explain: bool = False) -> TextScore:
         """Score a document as it is written. Nothing of another document bears on it."""
@@ -115,14 +125,16 @@ class TrainedModel:
         score = float(self._ranking.score(encoded)[0])
         if not np.isfinite(score):
             raise ModelError(f"{self.name} gave {document.id} a score that is not a finite number")
-        row = {"score": score, **assessed(document, self._model.assess(annotated))}
+        assessment = self._model.assess(annotated, self._ranking)
+        row = {"score": score, **assessed(document, assessment)}
         if self._reference is not None:
             lower = np.searchsorted(self._reference, score) / len(self._reference)
             row["percentile"] = round(100 * float(lower), 1)
         if explain:
             parsers = self._supply.annotators_for(self._model.needs)
             follows = next(filter(None, (each.follows(annotated) for each in parsers)), None)
-            row["links"] = explain_links(self._model, self._ranking, annotated, score, follows)
+            links = explain_links(self._model, self._ranking, annotated, score, follows)
+            row["links"] = links if assessment is None else _weak_where_found(links, assessment)
         return row
 
     @property
@@ -143,6 +155,12 @@ class TrainedModel:
         for annotator in self._plan.annotators.values():
             (document,) = annotate_checked(annotator, [document], current_work().log)
         return document
+
+
+def _weak_where_found(links: Sequence[Link], assessment: Assessment) -> list[Link]:
+    """Mark the link into each sentence of a finding, in place of a fixed share of the links."""
+    found = {max(row, 1) for each in assessment.weaknesses for row in (each.first, each.last)}
+    return [link.model_copy(update={"weak": link.position in found}) for link in links]
 
 
 def _no_score(reason: str, explain: bool) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from coherence_eval_plugins.components import (
     roles,
     scorers,
 )
-from coherence_eval_plugins.components.scorers.layer_probe import LayerProbe
 from coherence_eval_plugins.support.layers import LAYERS
 
 __all__: list[str] = []
@@ -26,7 +25,7 @@ _FOLDER = Path(__file__).parent
 @hookimpl
 def coh_eval_components() -> list[type]:
     kinds = (readers, annotators, extractors, roles, featurizers, rankers, scorers, perturbations)
-    return [LayerProbe, *(component for kind in kinds for component in kind.COMPONENTS)]
+    return [component for kind in kinds for component in kind.COMPONENTS]
 
 
 @hookimpl

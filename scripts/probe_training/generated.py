@@ -10,11 +10,11 @@ from coherence_eval_plugins.engines.neural.pretrained import load_network
 from probe_training.corpora import sentences
 from probe_training.lessons import Lesson, Version
 
-_EVERY, _PROMPT_SENTENCES, _NEW_TOKENS, _BATCH = 6, 2, 48, 32
+_EVERY, _PROMPT_SENTENCES, _NEW_TOKENS, _BATCH = 10, 2, 44, 40
 
 
 def add_continuations(lessons: Sequence[Lesson], path: Path) -> None:
-    """Give every sixth lesson one more version. `path` keeps what was generated."""
+    """Give every tenth lesson one more version. `path` keeps what was generated."""
     chosen = lessons[::_EVERY]
     prompts = [" ".join(each.sentences[:_PROMPT_SENTENCES]) for each in chosen]
     kept = json.loads(path.read_bytes()) if path.exists() else {}

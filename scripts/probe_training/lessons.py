@@ -74,6 +74,17 @@ def lessons(genre: str, documents: Sequence[Document], count: int) -> Iterator[L
         yield Lesson(genre, [spell(each) for each in _texts(passage)], opens, list(versions))
 
 
+def scattered(lessons: Sequence[Lesson], count: int) -> Iterator[Lesson]:
+    """Texts of unrelated sentences, in which no subject is ever set up for one to break."""
+    random, opening = Random("scattered"), [each for each in lessons if each.opens]
+    for _ in range(count):
+        first, *others = random.sample(opening, 4)
+        # Half are openings, which lean on nothing before them.
+        rest = [random.choice(each.sentences[: random.choice((1, 4))]) for each in others]
+        text = [first.sentences[0], *rest]
+        yield Lesson(first.genre, text[:1], True, [Version(text, ["jump"] * len(rest))])
+
+
 def damaged(
     seed: str,
     passage: Document,
@@ -173,8 +184,8 @@ _DAMAGE: dict[str, tuple[float, Damage, Sequence[str | None]]] = {
     "restatement": (0.5, _by(Restatement()), ["repetition"]),
     "filler": (0.3, _by(Filler()), ["filler"] * 2),
     "name": (0.8, _by(NameChange()), ["name"]),
-    "antecedent": (0.4, _by(LostAntecedent()), ["reference"]),
-    "pointing": (0.35, _pointing_elsewhere, ["reference"]),
+    "antecedent": (0.4, _by(LostAntecedent()), ["dangling"]),
+    "pointing": (0.35, _pointing_elsewhere, ["dangling"]),
     "connective": (1.0, _by(ConnectiveSwap()), ["connective"]),
     "splice": (0.25, _by(Splice()), ["garbled"]),
     "noise": (0.15, _by(WordNoise(rate=0.15)), ["garbled"]),

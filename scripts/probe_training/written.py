@@ -13,7 +13,7 @@ from coherence_eval.scoring.texts import as_document
 from probe_training.lessons import Lesson, Version, damaged
 
 _FOLLOWING = ("contradiction", "drift", "repetition")
-_BY_RULE = ("order", "jump", "drift", "garbled", "reference")
+_BY_RULE = ("order", "jump", "drift", "garbled", "dangling")
 
 
 def written_lessons() -> list[Lesson]:

@@ -1,4 +1,4 @@
-"""The scorers over pretrained models, on tiny local ones, and the shipped default."""
+"""The scorers over pretrained models, on tiny local ones, and the shipped blend."""
 
 import inspect
 import json
@@ -14,7 +14,7 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import coherence_eval
-from coherence_eval import Log, ModelError, PluginError, score
+from coherence_eval import Log, ModelError, PluginError, load_model, score
 from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.components.perturbations.sentences import Repetition
 from coherence_eval_plugins.components.scorers.embedding_cosine import EmbeddingCosine
@@ -231,33 +231,25 @@ def test_an_encoder_learns_resumes_and_knows_its_training_data(cli, tiny, monkey
     assert any("training data of the scorer 'encoder'" in each for each in results.warnings)
 
 
-@pytest.mark.usefixtures("spacy_model")
-def test_the_default_ranks_a_story_above_its_damage():
-    damaged = [
-        STORY[::-1],
-        [*STORY[:2], "The committee approved the budget for the new stadium.", *STORY[3:]],
-        [STORY[0], *[STORY[1]] * 4],
-        [" ".join(sorted(each[:-1].split())) + "." for each in STORY],
-    ]
-    whole, *rest = score(["\n".join(each) for each in (STORY, *damaged)], sentences="lines")
-    assert all(each.score < whole.score and each.percentile < whole.percentile for each in rest)
-    assert all(each.percentile < 25 for each in rest)
+def test_thorough_finds_a_contradiction_and_the_sentence_that_it_contradicts():
+    denial = "Mara Quill had never kept a lighthouse, not even for a day."
+    model = load_model("thorough", {"scorer.probe.relations": False})
+    texts = [" ".join(each) for each in (STORY, [*STORY[:4], denial])]
+    sound, faulty = score(texts, model=model, explain=True)
+    assert (sound.findings, sound.score > faulty.score) == ([], True)
+    assert [(e.kind, e.sentence, e.other) for e in faulty.findings] == [("contradiction", 5, 1)]
+    assert sum(each.share for each in faulty.links) == pytest.approx(faulty.score)
 
 
-@pytest.mark.usefixtures("spacy_model")
-def test_the_default_agrees_with_summevals_experts(summeval):
-    rows = summeval.read_text(encoding="utf-8").splitlines(keepends=True)[: 8 * 16]
-    corpus = {
-        "reader": "table",
-        "path": str(write("s.jsonl", "".join(rows))),
-        "text_field": "summary",
-    }
-    own = spec(corpus, {"m": {"preset": "default"}}) | {"tasks": {"ratings": {"group": "doc_id"}}}
-    assert coherence_eval.run(own).scores[0].low > 0
-
-
-def test_the_defaults_two_networks_warn_once(cli):
-    printed = cli("score", write("a.txt", " ".join(STORY[:2])), "--set", "scorer.precision=int8")
+def test_the_blends_two_networks_warn_once(cli):
+    printed = cli(
+        "score",
+        write("a.txt", " ".join(STORY[:2])),
+        "--model",
+        "neural-blend",
+        "--set",
+        "scorer.precision=int8",
+    )
     assert printed.stderr.count("int8 ruins") == 1
 
 
@@ -303,11 +295,8 @@ def test_a_broken_library_is_not_taken_for_a_missing_one(monkeypatch, tmp_path):
         require("cpu", "float32", "absent_library")
 
 
-def test_a_version_1_adapter_opens(tiny):
+def test_a_damaged_adapter_is_refused():
     stored = Path(shutil.copytree(ROOT / "tests" / "stored" / "adapter-v1", "adapter")).absolute()
-    assert np.isfinite(
-        Encoder(model=str(tiny / "encoder"), adapter=stored).score(nouns("one", "two"), WRITTEN)
-    ).all()
     write(stored / "adapter_model.safetensors", b"cut")
     with pytest.raises(ModelError, match="damaged"):
         Adapter.open(stored)

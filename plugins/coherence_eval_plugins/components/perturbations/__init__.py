@@ -3,6 +3,7 @@
 from coherence_eval_plugins.components.perturbations.connectives import ConnectiveSwap
 from coherence_eval_plugins.components.perturbations.entities import EntitySwap
 from coherence_eval_plugins.components.perturbations.padding import Filler, Restatement
+from coherence_eval_plugins.components.perturbations.paragraphs import ParagraphShuffle
 from coherence_eval_plugins.components.perturbations.references import LostAntecedent, NameChange
 from coherence_eval_plugins.components.perturbations.sentences import (
     Deletion,
@@ -20,6 +21,7 @@ COMPONENTS: list[type] = [
     Intrusion,
     LostAntecedent,
     NameChange,
+    ParagraphShuffle,
     Repetition,
     Restatement,
     SecondHalf,

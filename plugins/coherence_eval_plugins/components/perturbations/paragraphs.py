@@ -16,12 +16,13 @@ class ParagraphShuffle(Perturbation):
     """
 
     name = "paragraph-shuffle"
+    only_reorders = True
     optional_layers = frozenset({"paragraphs"})
 
     def damage(
         self, document: Document, others: Sequence[Document], random: Random
     ) -> Sequence[Sentence] | None:
-        marks = document.layer("paragraphs") if "paragraphs" in document.layers else ()
+        marks = document.layer("paragraphs") or ()
         starts = {0, *(mark.spans[0].sentence for mark in marks)}
         if len(starts) < 2:
             starts = set(range(0, len(document), _SENTENCES_IN_A_RUN))

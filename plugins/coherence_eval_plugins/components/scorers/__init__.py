@@ -6,9 +6,12 @@ from coherence_eval_plugins.components.scorers.encoder import Encoder
 from coherence_eval_plugins.components.scorers.entity_graph import EntityGraph
 from coherence_eval_plugins.components.scorers.judge import Judge
 from coherence_eval_plugins.components.scorers.language_model import LanguageModel
+from coherence_eval_plugins.components.scorers.layer_probe import LayerProbe
 from coherence_eval_plugins.components.scorers.leak_probe import LeakProbe
+from coherence_eval_plugins.components.scorers.probe import Probe, ProbeMeasures
 from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNgrams
 from coherence_eval_plugins.components.scorers.surface import Length, WordOverlap
+from coherence_eval_plugins.components.scorers.thorough import Thorough
 from coherence_eval_plugins.components.scorers.trained import Trained
 
 COMPONENTS: list[type] = [
@@ -18,9 +21,13 @@ COMPONENTS: list[type] = [
     EntityGraph,
     Judge,
     LanguageModel,
+    LayerProbe,
     LeakProbe,
     Length,
+    Probe,
+    ProbeMeasures,
     RelationNgrams,
+    Thorough,
     Trained,
     WordOverlap,
 ]

@@ -1,4 +1,4 @@
-"""The `blend` scorer, which the default model is."""
+"""The `blend` scorer, which the model `neural-blend` is."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -50,7 +50,7 @@ class Signals(NamedTuple):
 class Blend(PretrainedScorer):
     """A weighted sum of the encoder, the language model and the role matrix.
 
-    The preset `default` is this, with fitted weights and with percentiles.
+    The model `neural-blend` is this, with fitted weights and with percentiles.
     """
 
     name = "blend"

@@ -25,7 +25,7 @@ class PretrainedScorer(Scorer):
     precision: Precision = Field(
         default="float32",
         description="'bfloat16' moves scores a little. It is faster on processors that have it, "
-        "and far slower on others. 'int8' is for the CPU, and ruins the default's scores.",
+        "and far slower on others. 'int8' is for the CPU, and ruins neural-blend's scores.",
     )
 
     @abstractmethod

@@ -1,11 +1,12 @@
 """The `trained` scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import Field
 
 from coherence_eval import (
+    Assessment,
     CohEvalError,
     Document,
     FloatArray,
@@ -42,11 +43,28 @@ class Trained(Scorer):
         return load_model(self.model, self.overrides)
 
     @property
-    def needs(self) -> frozenset[Layer]:  # type: ignore[override]
+    def _if_sound(self) -> TrainedModel | None:
         try:
-            return self._loaded.needs
+            return self._loaded
         except CohEvalError:
-            return frozenset()  # `check` reports it, beside the spec's other faults.
+            return None  # `check` reports it, beside the spec's other faults.
+
+    @property
+    def needs(self) -> frozenset[Layer]:  # type: ignore[override]
+        return model.needs if (model := self._if_sound) else frozenset()
+
+    @property
+    def optional_layers(self) -> frozenset[Layer]:  # type: ignore[override]
+        return model.optional_layers if (model := self._if_sound) else frozenset()
+
+    @property
+    def reads_fields(self) -> frozenset[str]:  # type: ignore[override]
+        return model.reads_fields if (model := self._if_sound) else frozenset()
+
+    @property
+    def defined_terms(self) -> Mapping[str, str]:  # type: ignore[override]
+        components = model.components if (model := self._if_sound) else ()
+        return {term: text for each in components for term, text in each.defined_terms.items()}
 
     @property
     def made_for(self) -> str | None:  # type: ignore[override]
@@ -63,7 +81,7 @@ class Trained(Scorer):
     def versions(self) -> dict[str, str]:
         components = self._loaded.components
         found = {name: version for each in components for name, version in each.versions().items()}
-        # An alias means another model where an extra is missing.
+        # An alias means another model where its own cannot be had.
         return found | ({"default model": self._loaded.name} if self.model == "default" else {})
 
     def has_seen(self, document: Document) -> bool:
@@ -74,6 +92,9 @@ class Trained(Scorer):
 
     def links(self, document: Document) -> Sequence[Link] | None:
         return self._loaded.score(document, explain=True).links
+
+    def assess(self, document: Document) -> Assessment | None:
+        return self._loaded.assess(document)
 
     def score(self, document: Document, orders: IntArray) -> FloatArray:
         return self._loaded.score_orders(document, orders)

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 import ml_dtypes  # noqa: F401  (It teaches NumPy the bfloat16 of the model's file.)
 import numpy as np
@@ -56,6 +57,8 @@ class Network:
                 shape, lambda name: file.get_tensor(name).astype(np.float32), TAPS, precision
             )
         self._centre = self.embed(np.arange(0, len(self._embeddings), 16)).mean(axis=0)
+        self.folder = folder
+        self.mark = crc32(self.embed(np.arange(200)).tobytes())
         self._session = _session(self._graph, device)
         rates = config["rope_theta"] ** -np.linspace(0, 1, shape.head_width // 2, endpoint=False)
         angles = np.outer(np.arange(CONTEXT + STEP), rates)
@@ -108,7 +111,7 @@ def _session(graph: Graph, device: str) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.weights.values()]
     options.add_external_initializers(list(graph.weights), values)
-    return onnxruntime.InferenceSession(graph.serialised(), options, providers=_providers(device))
+    return onnxruntime.InferenceSession(graph.serialised(), options, providers=providers(device))
 
 
 def _threads() -> int:
@@ -120,7 +123,7 @@ def _threads() -> int:
     return int(cpu_count(only_physical_cores=True))
 
 
-def _providers(device: str) -> list[str | tuple[str, dict[str, str]]]:
+def providers(device: str) -> list[str | tuple[str, dict[str, str]]]:
     if device == "cpu":
         return ["CPUExecutionProvider"]
     if "CUDAExecutionProvider" not in onnxruntime.get_available_providers():

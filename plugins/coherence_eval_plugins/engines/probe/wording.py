@@ -1,15 +1,12 @@
-"""Comparisons of a sentence with those before it, which no head could draw from its own states."""
+"""How much of each sentence's wording is new, and how much was said before."""
 
 import numpy as np
 
 from coherence_eval import IntArray
-from coherence_eval_plugins.engines.probe.network import Floats, Network
+from coherence_eval_plugins.engines.probe.network import Network
 from coherence_eval_plugins.engines.probe.reading import REFERRING, Tokens
+from coherence_eval_plugins.engines.probe.subjects import REACH, Floats
 
-REACH = 12
-"""How many sentences back a sentence is compared."""
-
-_OPENING = 3
 # The tokenizer numbers its tokens from the commonest, so a number tells how much a token says.
 _EMPTY_BELOW, _FULL_FROM = 400, 3000
 
@@ -60,27 +57,3 @@ def wording(network: Network, sentences: list[Tokens]) -> tuple[Floats, IntArray
         known.update(tokens)
         last_seen.update(dict.fromkeys(triples, row))
     return cues, nearest
-
-
-def subjects(topics: Floats) -> Floats:
-    """Compare each sentence's topic vectors, [sentences, views, width], with the earlier ones'."""
-    topics = _unit(topics)
-    cues = np.zeros((*topics.shape[:2], 6), np.float32)
-    for row in range(1, len(topics)):
-        own, earlier = topics[row], topics[max(row - REACH, 0) : row]
-        cosines, latest = (earlier * own).sum(axis=2), _unit(own + earlier[-1])
-        cues[row] = np.column_stack(
-            [
-                cosines[-1],
-                cosines.max(axis=0),
-                cosines[-2:].mean(axis=0),
-                (_unit(earlier.sum(axis=0)) * own).sum(axis=1),
-                (_unit(earlier[:_OPENING].sum(axis=0)) * own).sum(axis=1),
-                (_unit(earlier[:-1].sum(axis=0)) * latest).sum(axis=1),
-            ]
-        )
-    return cues.reshape(len(topics), -1)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
