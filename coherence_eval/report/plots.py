@@ -17,7 +17,7 @@ from coherence_eval.data.exhibits import Heatmap, Plot, Table
 from coherence_eval.data.metrics import Metric
 from coherence_eval.data.results import Quoted, Score
 from coherence_eval.report.heatmaps import draw_heatmap
-from coherence_eval.report.pictures import Form, ScoreChart, Subject
+from coherence_eval.report.subjects import Form, ScoreChart, Subject
 from coherence_eval.report.words import axis_label
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from coherence_eval.base.records import Protocol
 from coherence_eval.data.exhibits import Heatmap, Plot, Table
 from coherence_eval.data.results import Comparison, Results, Score
-from coherence_eval.report.pictures import Picture, ScoreChart
+from coherence_eval.report.pictures import Picture
 from coherence_eval.report.score_sheets import ScoreSheets
 from coherence_eval.report.sheets import Sheet, exhibit_sheet
 from coherence_eval.report.significance import doubts
+from coherence_eval.report.subjects import ScoreChart
 from coherence_eval.report.words import as_sentence, as_words, corpus_name, leak_sentences
 
 _MOST_OPEN_DETAILS = 6

@@ -2,9 +2,7 @@
 
 import html
 import json
-import os
 import re
-import shutil
 import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,14 +10,14 @@ from xml.etree import ElementTree
 import pypdfium2
 import pytest
 import tomli_w
-from playwright.sync_api import sync_playwright
 
 import coherence_eval
 from coherence_eval import Results, Score
 from coherence_eval.report import write_report
 from coherence_eval.report.page import render_notebook
 from coherence_eval.report.words import leak_sentences
-from tests.builders import ROOT, absent, accuracies, spec, write
+from tests.browsing import chromium
+from tests.builders import ROOT, accuracies, spec, write
 from tests.core.report.conftest import GENRE, MARKUP, MODEL
 
 RELEASED = ROOT / "tests" / "stored" / "released" / "results.json"
@@ -28,11 +26,8 @@ UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)
 
 @pytest.fixture(scope="module")
 def browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not program:
-        absent("needs Chromium: `chromium` on the PATH, or its path in $CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with chromium() as own:
+        yield own
 
 
 def opened(browser, folder, width=1280):
