@@ -201,4 +201,4 @@ def _passed_on(letter: str, system: System) -> Iterator[str]:
         count = (
             f"{len(warned):,} texts of {letter} have" if warned[1:] else f"A text of {letter} has"
         )
-        yield f"{count} a warning, such as {warned[0].id}: {warned[0].warnings[0]}"
+        yield f"{count} a warning, as for the text {warned[0].id}: {warned[0].warnings[0]}"

@@ -105,13 +105,13 @@ def _cells(measure: Measure) -> dict[str, str]:
     counts = {"wins": measure.wins, "ties": measure.ties, "losses": measure.losses}
     return {
         "measure": measure.name + " in %" * (measure.unit == "rate"),
-        "A": _plain(measure.a, measure),
-        "B": _plain(measure.b, measure),
+        "B is": "-" if measure.verdict == "undecided" else measure.verdict,
         "difference": _signed(measure.difference, measure),
         "95% interval": _interval(measure),
         "p": _p(measure.p),
+        "A": _plain(measure.a, measure),
+        "B": _plain(measure.b, measure),
         **{name: "" if count is None else f"{count:,}" for name, count in counts.items()},
-        "B is": "-" if measure.verdict == "undecided" else measure.verdict,
     }
 
 
