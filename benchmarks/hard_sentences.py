@@ -27,6 +27,7 @@ KINDS = {
         "We met at 5 p.m.|Nobody else came.",
         "The U.S. Senate met at 9 a.m. on Monday.|It voted.",
         "The U.N. Security Council agreed.|The U.S. Army left.",
+        "It shut at 6 p.m. EDT and opened at 9 a.m. Saturday.|Orton Corp. CFO Lee came.",
         "Take vitamin C.|It helps.",
         "They picked option A.|Nobody objected.",
         "The war ended under George V.|His son saw another.",
@@ -92,7 +93,9 @@ KINDS = {
     "numbers": [
         "The score was 3.|Then it was 4.|We won.",
         "It rose in 2019.|2020 was worse.|15 shops shut.",
+        "It is not over...we go on... and on.|They dug for ore.|Mining was hard.",
         "I waited...|Nothing came.",
+        "They shone!|Ramya stared.|Was it gold?|Nah!",
         "What?!|That is absurd!!|Stop.",
     ],
 }

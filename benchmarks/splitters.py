@@ -55,7 +55,9 @@ def _syntok(module: Any) -> Callable[[str], list[str]]:
 
 
 def _senter(spacy: Any) -> Callable[[str], list[str]]:
-    pipeline = spacy.load("en_core_web_sm", enable=["senter"])
+    others = ["tok2vec", "tagger", "parser", "attribute_ruler", "lemmatizer", "ner"]
+    pipeline = spacy.load("en_core_web_sm", exclude=others)
+    pipeline.enable_pipe("senter")
     return lambda text: [each.text for each in pipeline(text).sents]
 
 

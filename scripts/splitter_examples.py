@@ -27,7 +27,9 @@ It dates from {n} {B.C|A.D|B.C.E}.
 Both of them hold {a B.A|an M.D|an M.Sc|a Ph.D}.
 Their {B.A|M.D|M.Sc|Ph.D}. {was|thesis|students|in law} came later.
 The ferry sails at {6|11|7:40} {a.m|p.m|A.M|P.M}.
-The ferry sails at {6|11|7:40} {a.m|p.m}. {Friday|Sunday|GMT|EST|Eastern time|daily|and returns}.
+The ferry sails at {6|11|7:40} {a.m|p.m}. {daily|and returns|on weekdays|(noon there)}.
+It began at {6|11|7:40} {a.m|p.m}. {Friday|Sunday|GMT|EST|Eastern time|Moscow time|Central}.
+It ended at {6|11|7:40} {a.m|p.m}. {Monday|Tuesday|UTC|CET|Pacific time|Local Time|June 4}.
 The {plan|option|gate|vitamin|appendix|group|type} that won was {plan|option|type|group} {letter}.
 They compared {plan|option|vitamin|group|type} {letter}. {with|and|to} the others.
 The essay was given a {letter}.
@@ -40,6 +42,8 @@ The swabs grew {letter}. {albicans|subtilis|elegans|difficile|major} overnight.
 The patent went to {name} {firm}.
 {name} {firm}. {sold|and its owner sold|has sold|will sell|acquired} the plant.
 {name} {firm}. {Chairman|President|Chief Executive} {name} resigned.
+{name} {firm}. {CEO|Boston|Europe|Holdings|Treasurer|Vice President} was named too.
+It is at {name} Jr. {High|Boulevard|Day|Park|Elementary} now.
 The prize went to {Paul|Omar} {name} {Jr|Sr}.
 The shop stocks nails, rope, glue, etc.
 Nails, rope, etc. {are|were|can be|and glue are} kept upstairs.
@@ -77,7 +81,9 @@ They saw {Mr|Dr|Mrs|St|Prof}.{name} there.
 {Jeopardy|Wham|Oklahoma|Mamma Mia}! {was|is|ran|and the rest} on all week.
 {We waited|It was too quiet|And then|Maybe not}{...|…| ...}
 It was{...|…| ...} {odd|a long way|not what I meant|the end}.
+"It is{...|…}" {she sighed|the man went on|he began}.
 {1|2|3|7|12|2.1}. {Mix|Open|The|Results|Check|We|Baking} {is next|the lid|comes last}.
+{Was it late?|Look at that!|Who knew?|What a day!}
 The count stood at {n}.
 They had {soup|figs|tacos|naps|bunks|socks|kites|jam|a nap|a cab|a mop}.
 "{Who is it|Can we go|Why not}?" {name|I|Mother|the man|she} {asked|said|called|whispered}.
@@ -88,6 +94,7 @@ The {Chap|Vol|Ch}. {IV|XVI|II} was lost.
 """.strip().splitlines()
 
 OPENINGS = [
+    "{name} {knew|had seen it|was not sure}.",
     "{iPods|eBooks|iOS updates|mRNA tests|eBay fees|pH strips|iTunes cards} were cheap that year.",
     "{12|340|2004|60%} {was|of them were} too many.",
 ]

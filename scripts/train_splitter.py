@@ -29,7 +29,7 @@ STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # noqa: RUF001
 
 def tokenised(sentence: str) -> str:
     sentence = re.sub(r'"(?=\w)', "`` ", sentence).replace('"', " ''")
-    sentence = re.sub(r"([,;:?!()])", r" \1 ", sentence)
+    sentence = re.sub(r"([,;:()]|[?!](?!\w))", r" \1 ", sentence)
     return " ".join(re.sub(r"(?<!\.)\.(?=[ ')]*$)", " .", sentence).split())
 
 
@@ -63,9 +63,16 @@ def vocabulary_of(text: str) -> Vocabulary:
 def invented(sentences: list[str], random: Random) -> Iterator[list[str]]:
     for template in TEMPLATES * COPIES_OF_A_TEMPLATE:
         before, after = random.choices(sentences, k=2)
-        if re.search(r"(?:\w{4}|at \{n\})\.$", template) and random.random() < 0.3:
+        if re.search(r"(?:\w{4}\.|at \{n\}\.|!\})$", template) and random.random() < 0.3:
             after = fill(random.choice(OPENINGS), random)
         yield [before, fill(template, random), after]
+
+
+def is_misleading(features: list[str], style: Callable[[str], str], is_an_end: bool) -> bool:
+    """A style takes away the case that tells these apart, so they keep their usual reading."""
+    if style is careless:
+        return features[0].startswith(("...", "quotation"))
+    return style is str.upper and features[0].startswith("?") and not is_an_end
 
 
 def main(gum: str, news: str) -> None:
@@ -85,7 +92,7 @@ def main(gum: str, news: str) -> None:
             sentences = list(map(style, paragraph))
             ends = {end - len(between) for end in accumulate(len(s + between) for s in sentences)}
             for end, features in vocabulary.stops(between.join(sentences)):
-                if features:
+                if features and not is_misleading(features, style, end in ends):
                     rows.append(dict.fromkeys(features, 1))
                     labels.append(end in ends)
                     counts.append(count)

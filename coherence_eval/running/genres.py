@@ -1,7 +1,7 @@
 """Genres from users' tables of document ids."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
@@ -12,6 +12,7 @@ from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document
 from coherence_eval.running.text_readers import open_reader
 
+_NUMBERED = re.compile(r"([a-z]*)_?0*(\d+)")
 _ID_HEADINGS = ("id", "document", "doc", "docid", "documentid", "file", "filename", "name")
 
 
@@ -19,8 +20,9 @@ def assign_genres(
     documents: Sequence[Document], paths: Sequence[Path], log: Log, catalog: Catalog | None = None
 ) -> list[Document]:
     """Give documents the tables' genres, and leave out those on which the tables disagree."""
-    tables = [_read_table(path, catalog or Catalog.installed(), log) for path in paths]
-    keys = [(_id_key(document.id), _id_key(document.source)) for document in documents]
+    key_of = _id_keys(each.source for each in documents)
+    tables = [_read_table(path, key_of, catalog or Catalog.installed(), log) for path in paths]
+    keys = [(key_of(document.id), key_of(document.source)) for document in documents]
     known = {key for both in keys for key in both}
     for path, table in zip(paths, tables, strict=True):
         if not known & table.keys():
@@ -52,13 +54,27 @@ def _genre_key(genre: str) -> str:
     return normalize("NFKC", genre).casefold().rstrip(".")
 
 
-def _id_key(name: str) -> str:
-    """Return what `wsj_0123`, `WSJ0123`, `0123` and a spreadsheet's `123` have in common."""
-    number = re.fullmatch(r"(?:wsj_?)?0*(\d+)", name.casefold())
-    return number[1] if number else name.casefold()
+def _id_keys(ids: Iterable[str]) -> Callable[[str], str]:
+    """Return what makes one key of `doc_0123`, `DOC0123`, `0123` and a spreadsheet's `123`.
+
+    Letters before the number count only if they are not the same in all of the corpus's ids.
+    """
+    numbered = (_NUMBERED.fullmatch(name.casefold()) for name in ids)
+    prefixes = {found[1] for found in numbered if found}
+
+    def key(name: str) -> str:
+        found = _NUMBERED.fullmatch(name.casefold())
+        if not found:
+            return name.casefold()
+        is_idle = prefixes <= {found[1], ""}
+        return found[2] if is_idle else f"{found[1]}{found[2]}"
+
+    return key
 
 
-def _read_table(path: Path, catalog: Catalog, log: Log) -> dict[str, tuple[str, str]]:
+def _read_table(
+    path: Path, key_of: Callable[[str], str], catalog: Catalog, log: Log
+) -> dict[str, tuple[str, str]]:
     """Return the genre of each id, and where it stands."""
     table: dict[str, tuple[str, str]] = {}
     for place, cells in open_reader(catalog, str(path), table=True, text_field="genre").rows(log):
@@ -77,7 +93,7 @@ def _read_table(path: Path, catalog: Catalog, log: Log) -> dict[str, tuple[str, 
         if not (name and genre):
             found = list(row.values())
             raise CorpusError(f"{path}, {place}: expected an id and a genre, found {found}")
-        earlier, earlier_place = table.setdefault(_id_key(name), (genre, place))
+        earlier, earlier_place = table.setdefault(key_of(name), (genre, place))
         if _genre_key(earlier) != _genre_key(genre):
             raise CorpusError(
                 f"{path}, {place}: {name} is {genre} here, but {earlier} on {earlier_place}"

@@ -22,6 +22,7 @@ FIRST, SECOND, THIRD = CLEAN
     "text",
     [
         *(f"{FIRST}{mark} {SECOND}{mark} {THIRD}{mark}" for mark in ("[7]", "7", "[^a]", "¹²")),
+        f"{FIRST} {SECOND} 4 {THIRD}",
         f"{FIRST}[1][2] {SECOND} [3, 5-7] {THIRD}[citation needed]",
         f"{FIRST}[^1] {SECOND}【4†source】 {THIRD}\n\n[^1]: See the log.",
         f"{FIRST}<sup>3</sup> {SECOND}<sup><a href='#n'>[4]</a></sup> {THIRD}",
@@ -75,6 +76,7 @@ def test_models_get_the_prose_alone(text):
         "Set x[1] to the list [1, 2] or to row[0].",
         "It costs $5 or $10 at AT&T, see example.org/?a=1&copy=2 today.",
         "`` it is bad , '' he said , `` and worse . ''",
+        "the game `` pong `` was called ` new ` and fun .",
         "1984. was a typing slip.",
         "The pH fell to 6.5 At night it rose, see Fig.3 Panel A.",
         "Note: the family 👨‍👩‍👧 left.",

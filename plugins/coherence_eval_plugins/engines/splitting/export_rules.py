@@ -5,14 +5,16 @@ import sys
 
 if __name__ == "__main__":
     sys.modules["torch"] = None  # type: ignore[assignment]  # spaCy would load it, for seconds.
-    from spacy.lang.en import English
+    from spacy import util
+    from spacy.lang.en import EnglishDefaults as English
     from spacy.symbols import ORTH
 
-    tokenizer = English().tokenizer
-    finders = ("prefix_search", "suffix_search", "infix_finditer", "url_match")
-    special = {
-        text: [len(word[ORTH]) for word in words]
-        for text, words in tokenizer.rules.items()  # type: ignore[attr-defined]
-    }
-    patterns = [getattr(tokenizer, name).__self__.pattern for name in finders]
-    print(json.dumps({"patterns": patterns, "special": special}))
+    finders = [
+        util.compile_prefix_regex(English.prefixes or ()),
+        util.compile_suffix_regex(English.suffixes or ()),
+        util.compile_infix_regex(English.infixes or ()),
+        English.url_match.__self__,  # type: ignore[union-attr]
+    ]
+    exceptions = English.tokenizer_exceptions.items()
+    special = {text: [len(word[ORTH]) for word in words] for text, words in exceptions}
+    print(json.dumps({"patterns": [each.pattern for each in finders], "special": special}))

@@ -5,7 +5,9 @@ import re
 _FEWEST_WORDS, _SHORTEST_SENTENCE = 100, 12
 _SUBJECT = r"(?:i|you|he|she|it|we|they|there|this)\b"
 _LINK = r"(?:also|and|but|for example|however|so|then)"
-_NEW_CLAUSE = re.compile(rf"(?<=[,;]) (?={_SUBJECT})| (?={_LINK} {_SUBJECT})", re.IGNORECASE)
+_NEW_CLAUSE = re.compile(
+    rf"(?<=[,;]) (?={_SUBJECT})| (?={_LINK} {_SUBJECT}|but |for example |however )", re.IGNORECASE
+)
 
 
 def guessed_sentences(text: str) -> list[str]:

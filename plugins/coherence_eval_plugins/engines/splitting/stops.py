@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coherence_eval_plugins.engines.splitting.word_lists import (
+    CAPTIONS,
     ENDINGS,
     KINDS,
     KINDS_IN_LOWER_CASE,
@@ -56,14 +57,16 @@ class Vocabulary:
             counted = end
             if quotes % 2 and text[end : end + 3] in (' " ', ' "'):
                 end += 2
-            elif quotes % 2 and found["closer"] == '"' and text[end : end + 1].isupper():
+            elif quotes % 2 and found["closer"].endswith('"') and text[end : end + 1].isupper():
                 end -= 1  # It opens the next sentence.
             after = text[end : end + _REACH]
-            if not _LETTER.search(after) or after.lstrip(" ").startswith((",", ";", ":")):
+            if not (found.start() and _LETTER.search(after)) or after.lstrip(" ").startswith(
+                (",", ";", ":")
+            ):
                 continue
             if not _UNAMBIGUOUS.isdisjoint(found["mark"]):
                 yield Stop(end, None)
-            elif after[0] == " " or self._may_open(after.removeprefix('"')):
+            elif after[0] == " " or self._may_open(after.removeprefix('"'), found["mark"]):
                 before = text[max(0, found.start() - _REACH) : found.start()]
                 closer = text[found.end("mark") : end]
                 features = self._features(before, found["mark"], closer, after, style)
@@ -71,11 +74,11 @@ class Vocabulary:
                     features.append("attached in tokenised text")
                 yield Stop(end, features)
 
-    def _may_open(self, text: str) -> bool:
+    def _may_open(self, text: str, mark: str) -> bool:
         """Say whether a sentence may start so, though no space stands before it."""
         word = _matched(_FIRST_WORD, text)
         is_a_word = word in self.openers and text[len(word) : len(word) + 1] in (" ", ",", "'")
-        return text[0].isupper() or (is_a_word and word not in ENDINGS)
+        return text[0].isupper() or (is_a_word and word not in ENDINGS and mark in ".?!")
 
     def _features(self, before: str, mark: str, closer: str, after: str, style: str) -> list[str]:
         *earlier, last = before.rstrip(" ").split(" ")
@@ -83,7 +86,12 @@ class Vocabulary:
         opening = _matched(_OPENING, after.lstrip(" "))
         following, *later = after.lstrip(" ")[len(opening) :].split(" ")
         mark = "..." if ".." in mark.replace(" ", "") or "…" in mark else mark[-1].replace("!", "?")
-        left, right = self._left(last, previous, style), self._right(following, style)
+        left, right = (
+            self._left(last, previous if after[0] == " " else "-", style),
+            self._right(following, style),
+        )
+        if left == "number" and len(earlier) == 1 and previous.lower() in CAPTIONS:
+            left = "item"
         if after[0] != " ":
             has_more = bool(re.match(r"\w*[.@/_(=]\w", following))
             shape = "caps" if _matched(_FIRST_WORD, following)[1:].isupper() else right
@@ -128,10 +136,13 @@ class Vocabulary:
         if word[-1].isdigit():
             return "number"
         kind = KINDS.get(lower) or KINDS_IN_LOWER_CASE.get(word)
-        if kind and (kind != "unit" or previous[-1:].isdigit() or word.istitle()):
+        is_plain = style == "cased" and word.islower() and not previous[-1:].isdigit()
+        if kind and not (is_plain and kind in ("unit", "cited")):
             is_word = lower in self.common and style == "cased"
             return f"{kind} {'word' if word.islower() else 'capital'}" if is_word else kind
         if len(word) == 1 and word.isalpha():
+            if not previous:
+                return "item"
             is_label = previous.lower() in LABELS
             return "label" if is_label else "I" if word == "I" else f"letter {word.isupper()}"
         if lower in self.abbreviations:

@@ -7,9 +7,11 @@ _ABBREVIATIONS = {
     "numbered": "apr approx art aug ca ch chap chs dec eq eqn eqs est ex ext feb fig figs jan jul "
     "jun mar no nos nov oct op para pg pop pp pt ref refs rs sec sect sep sept tab tel ver vol "
     "vols",
-    "short form": "a.m al apt assn assoc asst ave avg blvd bros co corp cu dept div doz ed eds "
-    "esp esq etc excl fl fri ft govt hr hrs ibid inc incl intl jr lb lbs ln ltd max mfg min mins "
-    "misc mon natl oz p.m pl qt rd resp sp spp sq sr tbsp temp thu thurs trans tsp tue tues univ "
+    "time": "a.m p.m",
+    "name": "bros co corp esq inc jr ltd sr",
+    "short form": "al apt assn assoc asst ave avg blvd cu dept div doz ed eds "
+    "esp etc excl fl fri ft govt hr hrs ibid incl intl lb lbs ln max mfg min mins "
+    "misc mon natl oz pl qt rd resp sp spp sq tbsp temp thu thurs trans tsp tue tues univ "
     "var wk yd yr yrs",
     "saint": "st ste",
     "unit": "gal in sat sun wed",
@@ -31,6 +33,7 @@ LABELS = frozenset(
     "point room row schedule section series side size table team terminal type unit variable "
     "version vitamin war wing zone".split()
 )
+CAPTIONS = frozenset({"figure", "listing", "step", "table"})
 SUBJECTS = frozenset(
     "but he her his however i it its my nobody our she the their there these they this we "
     "you".split()
@@ -38,7 +41,7 @@ SUBJECTS = frozenset(
 # After a stop without a space, these end an address or a file's name.
 ENDINGS = frozenset("a am an as at be by do go in is it me my no one so to us".split())
 SPEECH_VERBS = frozenset(
-    "added answered ask asked asks begged called cried cries demanded exclaimed gasped inquired "
+    "answered ask asked asks begged called cried cries demanded exclaimed gasped inquired "
     "laughed murmured muttered repeated replied replies roared said say says screamed shouted "
     "shouts snapped whispered whispers wondered yelled yells".split()
 )

@@ -34,6 +34,8 @@ _FLATTENED = re.compile(
         (?<!\b[Ff]ig\.)(?<!\b[Vv]ol\.)(?<!\b[Aa]rt\.)(?<!\b[Ss]ec\.)
         [1-9]\d?(?:[,\u2013-]\d\d?){0,9}(?=\ ["“(]?[A-Z]|$)
         | (?<=\ (?:1\d|20)\d\d\.)[1-9]\d?(?=\ ["“]?(?:[AI]\ |[A-Z][a-z])|$)
+        | (?<=[a-z)]{2}\.)(?<![Nn]o\.|ig\.|pp\.|ol\.|ec\.|ch\.|rt\.)\ [1-9]\d?
+          (?=\ (?:An?|As|At|But|Even|For|However,|In|It|The|These|They|This|Yet)\ [a-z])
     )""",
     re.VERBOSE,
 )
@@ -58,4 +60,4 @@ def without_footnote_marks(text: Traced) -> Traced:
     if _HINT.search(text.text):
         text = text.sub(_MARK, "").strip()
     text = unshielded(text)
-    return text.sub(_FLATTENED, "") if re.search(r'[.!?"”]\d', text.text) else text
+    return text.sub(_FLATTENED, "") if re.search(r'[.!?"”] ?\d', text.text) else text

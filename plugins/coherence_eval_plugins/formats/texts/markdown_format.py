@@ -46,6 +46,7 @@ _ALL_FENCED = re.compile(
 _LOOKALIKE = re.compile(
     r"""^\d{3,}(?=[.)]\ )             # a year that ends a sentence is no item's number
     | ``(?!`)(?<!```)(?=[^`]{0,2000}'')  # the opening quote of tokenised text
+    | `(?<!\S`)(?<!`\ `)`?(?!\S|\ `)   # or any of its quotes, which stand apart
     | `(?<!\S`)(?=[^`'\n]{1,200}'(?!\w)[^`\n]{0,200}(?:\ `|$))
     | \*(?<=[\d)]\*)(?=[\d(])|\*(?<=\b[a-z]\*)(?=\w)    # a product
     | (?:(?<=[.:!?]\*\*)|(?<=[.!?][*_])|(?<=[.!?]__))[^\W_]  # emphasis ends before it
