@@ -25,6 +25,7 @@ from coherence_eval.running.reading import read_corpus
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.train import train_model
+from coherence_eval.scoring.trained import TrainedModel
 from coherence_eval.spec import load_spec
 from coherence_eval.spec.checker import Checker, Table
 from coherence_eval.spec.corpus_table import build_corpus
@@ -33,6 +34,7 @@ from coherence_eval.spec.load import read_toml
 from coherence_eval.spec.models import ModelBuilder
 from coherence_eval.spec.overrides import apply_overrides, split_key
 from coherence_eval.spec.sweeps import expand_sweeps
+from coherence_eval.work.current import working
 from coherence_eval.work.keys import components_key, key_of
 from coherence_eval.work.workers import batched, open_workers
 
@@ -77,23 +79,30 @@ class Entrant:
                 manifest = Manifest(model=self.table, annotators=dict(self.annotators))
                 ModelFile(manifest, {}, Seen.of([])).save(path := Path(folder, "model.zip"))
                 model = load_model(path)
-            first, *texts = _timing_texts(self.catalog)
-            model.score_many([first])  # This loads whatever loads on first use.
-            done, began, cpu_began = list[Document](), perf_counter(), process_time()
-            for batch in batched(texts, _TIMING_BATCH):
-                model.score_many(batch)
-                done += batch
-                if perf_counter() - began > _TIMING_SECONDS:
-                    break
+            with working(lasting=False) as log:
+                speed = _timed(model, _timing_texts(self.catalog))
         except CohEvalError as error:
             logger.warning("%s could not be timed: %s", self.name, error)
             return None
-        return Speed(
-            texts=len(done),
-            words=sum(len(sentence.words) for each in done for sentence in each.sentences),
-            seconds=round(perf_counter() - began, 6),
-            cpu_seconds=round(process_time() - cpu_began, 6),
-        )
+        for what, count in log.counts.items():  # A server may charge for them.
+            logger.warning("timing %s used %s %s", self.name, f"{count:,}", what)
+        return speed
+
+
+def _timed(model: TrainedModel, texts: Sequence[Document]) -> Speed:
+    model.score_many(texts[:1])  # This loads whatever loads on first use.
+    done, began, cpu_began = list[Document](), perf_counter(), process_time()
+    for batch in batched(texts[1:], _TIMING_BATCH):
+        model.score_many(batch)
+        done += batch
+        if perf_counter() - began > _TIMING_SECONDS:
+            break
+    return Speed(
+        texts=len(done),
+        words=sum(len(sentence.words) for each in done for sentence in each.sentences),
+        seconds=round(perf_counter() - began, 6),
+        cpu_seconds=round(process_time() - cpu_began, 6),
+    )
 
 
 def find_entrants(names: Sequence[str], catalog: Catalog, own: Mapping[str, Any]) -> list[Entrant]:

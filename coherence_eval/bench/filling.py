@@ -138,6 +138,8 @@ class Bench:
         results = run_spec(
             load_spec(self.suite.path, self.suite.catalog, overrides), None, **self.work
         )
+        for note in results.notes:
+            self.announce(note)
         for key in sets:
             task, corpus = results.tasks[key], self.suite.corpora_of(key)[0] or MAIN
             names = [each.metric for each in results.scores if each.task == key and not each.slice]

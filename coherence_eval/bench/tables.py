@@ -81,7 +81,7 @@ def set_boards(standings: Standings, key: str) -> Iterator[Board]:
     """Yield all of a set's figures, and then its main one for each of its parts."""
     main, *others = standings.sets[key].metrics
     others = [each for each in others if each.name != "coverage"]
-    cells = {n: own for n in ranked(standings) if (own := standings.models[n].cells.get(key))}
+    cells = {n: found for n in ranked(standings) if (found := standings.models[n].cells.get(key))}
     baseline = next((each.baseline for each in cells.values() if each.baseline), None)
     columns = [as_words(each.name) for each in (main, *others)] + ["n", "coverage"]
     rows = {

@@ -71,7 +71,9 @@ def find_reasons(task: Task, experiment: Experiment, pairs: Sequence[Pair]) -> l
 def _weights(task: Task, experiment: Experiment, outcome: Outcome) -> Mapping[str, float] | None:
     with blamed(task):
         training = task.training_behind(experiment, outcome)
-    return training and getattr(experiment.models[outcome.model].fit(training), "weights", None)
+    if training is None:
+        return None
+    return getattr(experiment.models[outcome.model].fit(training), "weights", None)
 
 
 def _features(experiment: Experiment, key: str, pairs: Sequence[Pair]) -> list[Features] | None:

@@ -18,6 +18,8 @@ from coherence_eval.running.task_runs import TaskRuns
 from coherence_eval.spec import load_spec
 from coherence_eval.work.workers import Workers
 
+_IN_MEMORY = "memory"
+
 
 @dataclass(frozen=True)
 class Case:
@@ -40,10 +42,11 @@ def reopen(
     results: Results, task: str, overrides: Mapping[str, Any], catalog: Catalog, workers: Workers
 ) -> TaskRuns:
     """Read and annotate the task's corpus as the run did, and refuse one that has changed."""
-    if not any(
-        map(_is_listed, [results.spec.get("corpus"), *results.spec.get("corpora", {}).values()])
-    ):
-        raise CorpusError("these results are of texts that were in memory, so none can be shown")
+    if results.spec.get("corpus", {}).get("reader") == _IN_MEMORY:
+        raise CorpusError(
+            "these results are of texts that were in memory, so their pairs can be listed, and not "
+            "shown; for that, run on a corpus in a file"
+        )
     whole = load_spec(results.spec, catalog, overrides)
     spec = next(each for each in whole.by_corpus() if task in each.tasks)
     if (version := getattr(type(spec.tasks[task]), "version", 1)) != results.tasks[task].version:
@@ -103,7 +106,3 @@ def _cases(runs: TaskRuns, seed: int, numbered: Sequence[tuple[int, Verdict]]) -
             numbered, pairs, labels, reasons, strict=True
         )
     ]
-
-
-def _is_listed(table: Mapping[str, Any] | None) -> bool:
-    return bool(table and (table.get("name") or table.get("path")))

@@ -64,7 +64,7 @@ class PairTask(Task):
         for document, orders, others in zip(
             pairs.documents, pairs.orders, pairs.others, strict=True
         ):
-            rivals = [*map(tuple, orders[1:].tolist()), *others]
+            rivals: list[tuple[int, ...] | Document] = [*map(tuple, orders[1:].tolist()), *others]
             yield Matchup(document, [(f"shuffle {n}", each) for n, each in enumerate(rivals, 1)])
 
     def draw_pairs(self, documents: Sequence[Document], experiment: Experiment) -> "Pairs":

@@ -83,3 +83,25 @@ def test_every_document_can_be_tested_where_nothing_learns():
     assert len(results.outcomes) == 48 and not results.warnings
     with pytest.raises(coherence_eval.SpecError, match="nothing to learn from"):
         coherence_eval.run(spec(models={"m": {"preset": "entity-grid"}}, folds=None, test_all=True))
+
+
+def test_results_say_what_each_task_declared(recwarn):
+    class Undeclared(coherence_eval.Task):
+        """A task from before there were declarations, with options of their names."""
+
+        name = "undeclared"
+        metrics: tuple[str, ...] = ("accuracy",)
+        version: str = "b"
+
+        def run(self, experiment):
+            yield coherence_eval.Score(
+                task=experiment.key, model="m", metric="accuracy", value=1, n=1
+            )
+
+    own = spec({"name": "sample", "limit": 4}, {"m": {"scorer": "length"}}, test_all=True)
+    own["tasks"]["undeclared"] = {"version": "c"}
+    results = coherence_eval.run(own, components=[Undeclared])
+    assert "a shuffle of its sentences" in results.metric("shuffle", "accuracy").description
+    assert (results.tasks["undeclared"].version, results.tasks["undeclared"].metrics) == (1, [])
+    assert results.metric("undeclared", "accuracy").unit == "rate"
+    assert not [each for each in recwarn if "shadows" in str(each.message)]
