@@ -72,7 +72,7 @@ def leak_sentences(probes: Sequence[Score]) -> list[str]:
     tasks: dict[str, list[str]] = {}
     for probe in (each for each in probes if each.value is not None):
         sentence = (
-            f"The control {probe.model} reads no word and learns nothing; from the corpus's "
+            f"The control {probe.model} reads no word; from the corpus's "
             f"{probe.slice.get('layer', 'relations')} alone it wins "
             f"{100 * (probe.value or 0):.1f}% of {probe.n:,} shuffles"
         )

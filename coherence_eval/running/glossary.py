@@ -109,4 +109,4 @@ class _Glossary:
     def _spelled_out(self, table: Mapping[str, Any]) -> str | None:
         """Return a text that is the same for two tables if they build the same model."""
         model = ModelBuilder({}, Checker(self._catalog, Path())).build(table, "")
-        return model and repr(model.table())
+        return repr(model.table()) if model else None
