@@ -52,7 +52,7 @@ def evidence(contrast: Contrast) -> Iterator[str]:
             found = (
                 "no difference is shown" if each.verdict == "undecided" else f"B is {each.verdict}"
             )
-            yield f"At equal length {found}, so the texts' lengths bear on this verdict."
+            yield f"At equal length {found}, so the texts' lengths may bear on this verdict."
 
 
 def describe(side: Side, contrast: Contrast) -> str:

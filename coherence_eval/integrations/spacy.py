@@ -5,11 +5,11 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 from coherence_eval.data.text_score import TextScore
 from coherence_eval.scoring.loading import load_model
 from coherence_eval.scoring.texts import score
+from coherence_eval.work.workers import batched
 
 __all__ = ["make_component"]
 
@@ -36,7 +36,7 @@ class _Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 16) -> Iterator[Doc]:
         model = load_model(self._model, self._overrides)
-        for batch in minibatch(docs, batch_size):
+        for batch in batched(docs, batch_size):
             results = score([doc.text for doc in batch], model=model)
             for doc, result in zip(batch, results, strict=True):
                 # Plain values survive `Doc.to_bytes`. The id would be a place in this batch.

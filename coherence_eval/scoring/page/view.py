@@ -14,6 +14,7 @@ from coherence_eval.data.written import Block, blocks, places
 WEAK_STEP = "weakest step"
 REACH = 3  # A gauge runs this far to either side of 0.
 _LABEL_ROOM = 4.5  # In percent of the strip: what a number needs on a phone.
+_LOWEST, _RISE = 15, 0.85  # So that the weakest paragraph is still seen in the strip.
 _OPENING = 70
 _BANDS = (
     (5, "far less coherent than most edited prose"),
@@ -96,12 +97,13 @@ class TextView:
             yield Paragraph(block, own, [p for row in block.sentences for p in parts[row]])
 
     def ground(self) -> Iterator[Stretch]:
-        """Yield each block's stretch. It is as high as its score, where the model gives one."""
-        scores = {p.first: p.score for p in self.text.parts if p.kind == "paragraph"}
-        usual = along(self.text.score or 0) if scores else 100
-        for rows in (block.sentences for block in self.blocks if block.sentences):
-            height = along(scores[rows.start]) if rows.start in scores else usual
-            yield self._stretch(rows)._replace(height=max(height, 6))
+        """Yield each paragraph's stretch. It is as high as its score, where the model gives one."""
+        if scored := [part for part in self.text.parts if part.kind == "paragraph"]:
+            for part in scored:
+                stretch = self._stretch(range(part.first, part.last + 1))
+                yield stretch._replace(height=round(_LOWEST + along(part.score) * _RISE))
+        else:
+            yield from (self._stretch(block.sentences) for block in self.blocks if block.sentences)
 
     def marks(self) -> Iterator[tuple[WeakPlace, Stretch, bool]]:
         """Yield each place with its stretch, and whether there is room for its number."""

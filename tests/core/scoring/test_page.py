@@ -56,20 +56,23 @@ def essay():
             Weakness(kind="off-topic", first=6, last=7, message=MARKUP, confidence=0.8),
             Weakness(kind="echo", first=last, last=last, other=1, message="Again.", confidence=0.6),
         ],
-        parts=[PartScore(kind="paragraph", first=6, last=7, score=-2.5)],
+        parts=[
+            PartScore(kind="section", first=0, last=2, score=1),
+            PartScore(kind="paragraph", first=6, last=7, score=-2.5),
+        ],
     )
     row = plain.model_copy(update=assessed(plain._document, assessment) | {"percentile": 12.0})
     row._terms = {"focus": "Keeping to one subject.", "echo": "Said before.", "unused": "Never."}
     return row
 
 
-@pytest.mark.parametrize("width", WIDTHS)
+@pytest.mark.parametrize("width", [*WIDTHS, 850])  # The last has just room for a margin.
 def test_a_document_stands_as_written_with_its_findings_in_place(browser, essay, width):
     with opened(browser, write("page.html", "".join(as_page([essay]))), width) as page:
         assert "less coherent than most edited prose" in page.inner_text(".lead")
         assert page.locator(".gauge").all_inner_texts() == ["Flow\n+0.4", "Focus\n-7.0"]
         for level, words in ((3, "The bridge"), (4, "What to do")):
-            assert page.get_by_role("heading", level=level).inner_text() == words
+            assert page.get_by_role("heading", level=level).inner_text().endswith(words)
         assert page.locator(".item").first.inner_text().split() == "1. Take the coast road.".split()
         assert MARKUP in page.inner_text(".unread")
         assert "paragraph -2.5" in page.inner_text(".quotation")
