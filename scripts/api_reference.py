@@ -31,7 +31,7 @@ def own_docstring(value: Any) -> str:
     """A dataclass or a named tuple without one gets its signature for a docstring."""
     text = inspect.cleandoc(value.__doc__ or "")
     is_made_up = text.startswith(f"{getattr(value, '__name__', '')}(")
-    return "" if is_made_up else re.sub(r"(?<!\n)\n(?!\n)", " ", text)
+    return "" if is_made_up else re.sub(r"(?<!\n)\n(?![\n ])", " ", text)
 
 
 def short(annotation: Any) -> str:

@@ -120,7 +120,7 @@ class Document:
     def layer(self, name: Layer) -> Items | None:
         """Return a layer's marks, or a column's tuple of values for each sentence, or else None.
 
-        In a run, a component gets the layers of plugins only if it `needs` or `uses` them.
+        A run keeps a plugin's layer only if it is in some component's `needs` or `optional_layers`.
         """
         if name in _IN_SENTENCES:
             column = tuple([getattr(each, _IN_SENTENCES[name][0]) for each in self.sentences])
