@@ -149,6 +149,11 @@ class Catalog:
         answers = (own for _, relay in self._hooks for own in relay.coh_eval_local_options())
         return {name for answer in answers for name in answer}
 
+    @property
+    def leaking_layers(self) -> frozenset[str]:
+        """The layers that tell the original order if they travel with shuffled sentences."""
+        return frozenset(each.name for each in self.offers(LAYER) if each.value._can_leak)
+
     def layer(self, name: str) -> LayerType:
         """Return a layer's type, or raise `PluginError` with the nearest name."""
         layer: LayerType = self.find(LAYER, name).value

@@ -4,41 +4,32 @@ A trial compares what the component makes of an order of a stored document with 
 document written in that order. First it checks that the text is all that the component goes by.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from coherence_eval.base.arrays import IntArray, written_order
+from coherence_eval.base.arrays import written_order
 from coherence_eval.base.errors import CohEvalError
-from coherence_eval.base.log import Log
-from coherence_eval.catalog.catalog import LAYER
 from coherence_eval.data.documents import Document, for_reordering
-from coherence_eval.data.features import Features
-from coherence_eval.data.layers import RELATIONS, Layer
+from coherence_eval.data.layers import Layer
 from coherence_eval.evaluation import draw_orders
 from coherence_eval.interfaces.blame import called
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.models.afresh import Afresh, renamed
-from coherence_eval.models.annotating import annotate_checked
 from coherence_eval.models.assembled import Part
-from coherence_eval.models.grid_maker import GridMaker
+from coherence_eval.running import order_views as views
+from coherence_eval.running.order_views import View, are_alike
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec.supply import Supply, Verdict
 from coherence_eval.work.current import working
 from coherence_eval.work.keys import components_key, documents_key, key_of
 from coherence_eval.work.workers import Workers
 
-View = Callable[[Document, IntArray], Any]
-"""What a component makes of one order of a document, in a form that can be compared."""
-
 # Extractors and role schemes are cheap to try, and what they find may be rare.
 _MANY, _FEW = 128, 6
 _MOST_SENTENCES = 200
-_ROUNDING = 1e-4  # Of single precision, in batches of another size.
 
 _WARNINGS: dict[Verdict, str] = {
     "ordered": "{who} looks across sentences: it finds something else in {where} once they are "
@@ -57,7 +48,7 @@ class _Trial:
     `before` makes their input. They may not read the `hidden` layers.
     """
 
-    components: tuple[Component, ...]
+    components: Sequence[Component]
     whole: View
     ordered: View | None
     before: Afresh
@@ -71,6 +62,8 @@ class _Trial:
 
     def _on(self, document: Document) -> Verdict:
         written, orders = written_order(document)[0], draw_orders(document, 2, 0)[1:]
+        if document.grid:
+            document = document.select(written)  # That counts its frequencies as any order's.
         try:
             if self.before.annotators:
                 (document,) = self.before.versions(document, written[None])
@@ -82,138 +75,123 @@ class _Trial:
         fields = {name: cell for name, cell in document.fields.items() if name in shown}
         bare = replace(document.without(self.hidden), fields=fields)
         try:
-            if not _alike(as_stored, self.whole(renamed(bare.select(written), written), written)):
-                is_steady = _alike(as_stored, self.whole(document, written))
+            if not are_alike(
+                as_stored, self.whole(renamed(bare.select(written), written), written)
+            ):
+                is_steady = are_alike(as_stored, self.whole(document, written))
                 return "gold" if is_steady else "ordered"
             view = self.ordered or self.whole
             rewritten = [view(renamed(bare.select(order), order), written) for order in orders]
         except CohEvalError:
             return "gold"
-        return "blind" if all(map(_alike, moved, rewritten)) else "ordered"
+        return "blind" if all(map(are_alike, moved, rewritten)) else "ordered"
 
 
 def try_orders(
     corpus: PlannedCorpus, whole: Sequence[Document], windows: Sequence[Document], workers: Workers
 ) -> dict[str, Verdict]:
     """Return a verdict on each such component of the tasks that move sentences, and warn of it."""
-    found: dict[str, Verdict] = {}
+    trials, spec = _Trials(corpus, workers), corpus.spec
+    for key, task in spec.tasks.items():
+        if task.reorders and not task.writes_texts:
+            supply = corpus.plan.supplies[key]
+            for annotator in (
+                *corpus.plan.annotators.values(),
+                *supply.annotators_for(supply.afresh),
+            ):
+                trials.try_annotator(annotator, supply, whole)
+            for model in (spec.models[name] for name in task.models or spec.models):
+                for part in model.parts:
+                    trials.try_part(part, supply, windows)
+    return {key: verdict for key, verdict in trials.found.items() if verdict != "blind"}
 
-    def judge(trial: _Trial, unsaid: Sequence[Component], documents: Sequence[Document]) -> None:
+
+class _Stage(NamedTuple):
+    """One step of a model, with its views and the number of documents to try it on."""
+
+    components: Sequence[Component]
+    whole: View
+    ordered: View
+    count: int
+
+
+def _stages(part: Part) -> Iterator[_Stage]:
+    if part.maker:
+        maker = replace(part.maker, shared=None)
+        unnamed, named = partial(views.entities, maker), partial(views.named_entities, maker)
+        yield _Stage([maker.extractor], unnamed, named, _MANY)
+        columns = partial(views.columns, maker)
+        yield _Stage(maker.schemes, columns, columns, _MANY)
+    features = partial(views.features, part)
+    yield _Stage(part.own_components[:1], features, features, _FEW)
+
+
+@dataclass(frozen=True)
+class _Trials:
+    corpus: PlannedCorpus
+    workers: Workers
+    found: dict[str, Verdict] = field(default_factory=dict)
+
+    def try_annotator(
+        self, annotator: Annotator, supply: Supply, whole: Sequence[Document]
+    ) -> None:
+        if not self._untried([annotator], supply):
+            return
+        blind = frozenset(annotator.provides - self._leaking)
+        trial = _Trial(
+            [annotator],
+            whole=partial(views.layers, annotator, frozenset(annotator.provides)),
+            ordered=partial(views.layers, annotator, blind) if blind else None,
+            before=supply.afresh_for(annotator.needs),
+            hidden=self._leaking - annotator.needs,
+        )
+        self.found[repr(annotator)] = self._judge(trial, [annotator], _some(whole, _FEW))
+
+    def try_part(self, part: Part, supply: Supply, windows: Sequence[Document]) -> None:
+        verdicts = replace(supply.verdicts, found=self.found)
+        earlier: list[Component] = []
+        for stage in _stages(part):
+            so_far = set(map(verdicts.of, earlier))
+            if "gold" in so_far:
+                return  # The later stages would be blamed for it.
+            earlier += stage.components
+            if untried := self._untried(stage.components, supply):
+                ordered = None if "ordered" in so_far else stage.ordered
+                before, hidden = supply.afresh_for(part.needs), self._leaking - part.needs
+                trial = _Trial(tuple(earlier), stage.whole, ordered, before, hidden)
+                documents = list(map(for_reordering, _some(windows, stage.count)))
+                verdict = self._judge(trial, untried, documents)
+                if ordered or verdict != "blind":  # Or else another model may still show more.
+                    self.found.update(dict.fromkeys(map(repr, untried), verdict))
+
+    @property
+    def _leaking(self) -> frozenset[Layer]:
+        return self.corpus.spec.catalog.leaking_layers
+
+    def _untried(self, components: Sequence[Component], supply: Supply) -> list[Component]:
+        on_trial = filter(supply.verdicts.is_on_trial, components)
+        return [each for each in on_trial if repr(each) not in self.found]
+
+    def _judge(
+        self, trial: _Trial, tried: Sequence[Component], documents: Sequence[Document]
+    ) -> Verdict:
+        cache = self.workers.cache
         key = key_of(
             ("order trial", bool(trial.ordered), sorted(trial.hidden)),
             components_key([*trial.before.annotators, *trial.components]),
             documents_key(documents),
         )
-        if (outcome := workers.cache.get(key)) is None:
-            label = f"Trying {unsaid[0].name} on shuffles"
-            (outcome,) = workers.map(_Trial.run, [(trial, documents, workers.cache.keeps)], label)
-            workers.cache.set(key, outcome)
-        verdict, where = outcome
-        if verdict != "blind" or trial.ordered:
-            found.update(dict.fromkeys(map(repr, unsaid), verdict))
+        if (outcome := cache.get(key)) is None:
+            label = f"Trying {tried[0].name} on shuffles"
+            (outcome,) = self.workers.map(_Trial.run, [(trial, documents, cache.keeps)], label)
+            cache.set(key, outcome)
+        verdict: Verdict = outcome[0]
         if verdict != "blind":
-            who = " or ".join(map(called, unsaid))
-            corpus.log.warn(_WARNINGS[verdict].format(who=who, where=where))
-
-    leaking = {e.name for e in corpus.spec.catalog.offers(LAYER) if e.value._can_leak}
-    tried: set[str] = set()
-    for key, task in corpus.spec.tasks.items():
-        supply = corpus.plan.supplies[key]
-        if not task.reorders or task.writes_texts:
-            continue
-        annotators = {
-            **corpus.plan.annotators,
-            **{a.name: a for a in supply.annotators_for(supply.afresh)},
-        }
-        for annotator in annotators.values():
-            is_new = supply.verdicts.is_unsaid(annotator) and repr(annotator) not in tried
-            if is_new and RELATIONS.name not in annotator.provides:
-                tried.add(repr(annotator))
-                trial = _annotator_trial(annotator, supply, leaking)
-                judge(trial, [annotator], _some(whole, _FEW))
-        models = (corpus.spec.models[name] for name in task.models or corpus.spec.models)
-        for part in (part for model in models for part in model.parts):
-            verdicts = replace(supply.verdicts, found=found)
-            is_blind = True
-            for own, earlier, view, count in _stages(part):
-                if unsaid := [e for e in own if verdicts.is_unsaid(e) and repr(e) not in found]:
-                    before, hidden = supply.afresh_for(part.needs), frozenset(leaking - part.needs)
-                    trial = _Trial(
-                        (*earlier, *own), view, view if is_blind else None, before, hidden
-                    )
-                    judge(trial, unsaid, list(map(for_reordering, _some(windows, count))))
-                if any(verdicts.of(each) == "gold" for each in own):
-                    break  # The later stages would be blamed for it.
-                is_blind = is_blind and all(verdicts.of(each) == "blind" for each in own)
-    return {key: verdict for key, verdict in found.items() if verdict != "blind"}
+            who = " or ".join(map(called, tried))
+            self.corpus.log.warn(_WARNINGS[verdict].format(who=who, where=outcome[1]))
+        return verdict
 
 
 def _some(documents: Sequence[Document], count: int) -> Sequence[Document]:
     fitting = [each for each in documents if 2 < len(each) <= _MOST_SENTENCES]
     return fitting[:: -(-len(fitting) // count)] if fitting else [min(documents, key=len)]
-
-
-def _annotator_trial(annotator: Annotator, supply: Supply, leaking: set[Layer]) -> _Trial:
-    blind = frozenset(annotator.provides - leaking)
-    return _Trial(
-        (annotator,),
-        whole=partial(_layers, annotator, frozenset(annotator.provides)),
-        ordered=partial(_layers, annotator, blind) if blind else None,
-        before=supply.afresh_for(annotator.needs),
-        hidden=frozenset(leaking - annotator.needs),
-    )
-
-
-def _stages(part: Part) -> Iterator[tuple[Sequence[Component], Sequence[Component], View, int]]:
-    """Yield the components of each stage, those before them, their view, and how often to try."""
-    earlier: tuple[Component, ...] = ()
-    if maker := part.maker:
-        maker = replace(maker, shared=None)
-        yield [maker.extractor], (), partial(_entities, maker), _MANY
-        yield maker.schemes, [maker.extractor], partial(_cells, maker), _MANY
-        earlier = (maker.extractor, *maker.schemes)
-    yield part.own_components[:1], earlier, partial(_features, part), _FEW
-
-
-def _layers(
-    annotator: Annotator, names: frozenset[Layer], document: Document, order: IntArray
-) -> Any:
-    bare = document.without(annotator.provides)
-    moved = annotate_checked(annotator, [bare], Log(quiet=True))[0].select(order)
-    return [moved.layer(name) for name in sorted(names)]
-
-
-def _entities(maker: GridMaker, document: Document, order: IntArray) -> Any:
-    if document.grid:
-        return None
-    maker.make(document)  # It names the faults of the mentions.
-    places = order.argsort().tolist()
-    return sorted(
-        (name, sorted((places[each[0]], *each[1:]) for each in mentions))
-        for name, mentions in maker.entities(document)
-    )
-
-
-def _cells(maker: GridMaker, document: Document, order: IntArray) -> Any:
-    grid, (rows,) = maker.make_for(document, order[None])
-    roles = (grid.role_sets[each] for each in grid.contents.tolist())
-    names = (grid.entities[each] for each in grid.columns.tolist())
-    return sorted(zip(names, rows.argsort()[grid.rows].tolist(), roles, strict=True))
-
-
-def _features(part: Part, document: Document, order: IntArray) -> Any:
-    """What a type of a plugin's own holds cannot be compared, so only its conformance shows."""
-    orders = np.unique(np.vstack([written_order(document), order]), axis=0)
-    (encoded,) = part.allowing_no_score().encode_many([document], [orders])
-    if not isinstance(encoded, Features):
-        return None
-    return dict(zip(encoded.names, encoded.values[-1].tolist(), strict=True))
-
-
-def _alike(first: Any, second: Any) -> bool:
-    if not isinstance(first, dict):
-        return bool(first == second)
-    values = np.array([(first.get(name, 0), second.get(name, 0)) for name in first | second])
-    if not len(values) or np.isnan(values).any():
-        return True
-    return bool(np.allclose(values[:, 0], values[:, 1], rtol=_ROUNDING, atol=_ROUNDING**2))

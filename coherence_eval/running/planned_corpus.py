@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from coherence_eval.base.errors import CorpusError
 from coherence_eval.base.log import Log, absorb
-from coherence_eval.catalog.catalog import LAYER, Catalog
+from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.data.documents import Document, pruned
 from coherence_eval.data.layers import RELATIONS, Layer
 from coherence_eval.interfaces.blame import blamed, called
@@ -166,7 +166,6 @@ def _users(spec: Spec) -> list[Component]:
 
 def _wanted(spec: Spec) -> set[Layer]:
     """The layers that anything may read. The others would only fill memory, hashes and pipes."""
-    types = {each.name: each.value for each in spec.catalog.offers(LAYER)}
     components: list[Component] = [*_users(spec), *spec.annotators.values()]
     wanted = {layer for model in spec.models.values() for layer in model.needs}
     wanted.update(*(each.needs for each in components))
@@ -176,7 +175,7 @@ def _wanted(spec: Spec) -> set[Layer]:
         wanted.update(*(each.needs for each in more if isinstance(each.needs, Set)))
         components += more
     for optional in (e.optional_layers for e in components if isinstance(e.optional_layers, Set)):
-        wanted |= {name for name in optional if name in types and not types[name]._can_leak}
+        wanted |= optional - spec.catalog.leaking_layers
     return wanted.union(*(each.provides for each in spec.annotators.values()))
 
 

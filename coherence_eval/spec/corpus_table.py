@@ -8,7 +8,7 @@ from pydantic import Field
 
 from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.records import Record
-from coherence_eval.catalog.catalog import CORPUS, LAYER, Catalog
+from coherence_eval.catalog.catalog import CORPUS, Catalog
 from coherence_eval.catalog.registry_file import CorpusEntry
 from coherence_eval.data.layers import Layer
 from coherence_eval.interfaces.options import InputPath
@@ -24,7 +24,7 @@ class Selection(Record):
     only: dict[str, Value | tuple[Value, ...]] = Field(
         default={},
         description='Keep the documents that match, as in { genre = ["news", "bio"] }. A key is '
-        "id, source, genre, split or a column, and a text may be a pattern such as 'wsj_23*'.",
+        "id, source, genre, split or a column, and a text may be a pattern such as '*_news_*'.",
     )
     min_sentences: int | None = Field(default=None, ge=1, description="Leave out shorter ones.")
     max_sentences: int | None = Field(default=None, ge=2, description="Leave out longer ones.")
@@ -148,5 +148,5 @@ def one_sided(layers: Sequence[Set[Layer]], catalog: Catalog) -> set[Layer]:
 
     They are dropped: a model must be tested on annotation of the kind that it learned from.
     """
-    leaking = {each.name for each in catalog.offers(LAYER) if each.value._can_leak}
+    leaking = catalog.leaking_layers
     return {name for name in leaking if 0 < sum(name in own for own in layers) < len(layers)}

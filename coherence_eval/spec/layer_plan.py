@@ -195,7 +195,7 @@ class LayerPlanner:
             if behind := supply.gold_behind(annotator.needs):
                 supply.gold[layer.name] = behind
             # One that does not say may cover only some documents, or know only their originals.
-            if layer == RELATIONS or not supply.verdicts.is_on_trial(annotator):
+            if not supply.verdicts.is_on_trial(annotator):
                 return
         if layer.name in self.everywhere:
             self._plan.from_corpus.add(layer.name)

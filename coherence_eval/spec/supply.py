@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coherence_eval.base.records import Protocol
-from coherence_eval.catalog.catalog import LAYER, Catalog
-from coherence_eval.data.layers import Layer
+from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.data.layers import RELATIONS, Layer
 from coherence_eval.interfaces.component import Component
 from coherence_eval.interfaces.grid_parts import Ranker
 from coherence_eval.interfaces.scorers import Scorer
@@ -36,7 +36,9 @@ class Verdicts:
         return not (said or self.catalog.is_built_in(component))
 
     def is_on_trial(self, component: Component) -> bool:
-        return self.otherwise == "blind" and self.is_unsaid(component)
+        """A parser of relations needs no trial, since the task's protocol says how it runs."""
+        parses = isinstance(component, Annotator) and RELATIONS.name in component.provides
+        return self.otherwise == "blind" and self.is_unsaid(component) and not parses
 
     def of(self, component: Component) -> Verdict:
         if self.is_unsaid(component):
@@ -76,15 +78,15 @@ class Supply:
         annotators = self.annotators_for(layers)
         read = set(layers).union(*(each.needs for each in annotators))
         provided = {layer for each in annotators for layer in each.provides}
-        types = {each.name: each.value for each in self.verdicts.catalog.offers(LAYER)}
+        catalog = self.verdicts.catalog
         made = read & self.afresh.keys()
         # Moving a layer that nothing reads would only cost time.
-        unread = {name for name, each in types.items() if each._can_leak} - read
+        unread = catalog.leaking_layers - read
         involved = [*annotators, *readers]
         is_tied = any(self.verdicts.of(each) == "gold" for each in involved)
         return Afresh(
             annotators,
-            made=frozenset(types[name] for name in made),
+            made=frozenset(map(catalog.layer, made)),
             dropped=frozenset(made | (provided - self.in_corpus) | (set() if is_tied else unread)),
             renames=self.reorders and not is_tied and any(map(self.verdicts.is_on_trial, involved)),
         )

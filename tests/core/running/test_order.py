@@ -34,7 +34,7 @@ class Linker(Extractor):
     name = "linker"
 
     def extract(self, document):
-        return [Entity(f"link {n}", own) for n, own in enumerate(first_words(document))]
+        return [Entity(f"{document.id} {n}", own) for n, own in enumerate(first_words(document))]
 
 
 class Remembering(Linker):
@@ -52,7 +52,7 @@ class Chainer(Annotator):
 
     def annotate(self, documents, log):
         for each in documents:
-            yield replace(each, chains=tuple(Chain("link", own) for own in first_words(each)))
+            yield replace(each, chains=tuple(Chain(each.id, own) for own in first_words(each)))
 
 
 class Numbering(Annotator):
