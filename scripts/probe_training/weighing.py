@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from coherence_eval import FloatArray
 from coherence_eval_plugins.engines.probe.assessing import evidence
 from coherence_eval_plugins.engines.probe.fitting import (
     PRICES,
@@ -27,6 +28,7 @@ RATED = {"hanna": 400, "summeval-op": None, "lmvlm": 120}
 """The rated sets, and how many rows of each train split are used."""
 
 _PRIOR_PRICE = 0.15
+_SENTENCES_IN_A_TEXT = 4
 _LEVEL = 0.3
 _SOUND_PASSAGES_MARKED = 0.15
 _FAULTY_SHARE = 0.1  # Of sentences, as a finding's confidence assumes.
@@ -65,6 +67,20 @@ def damage_judgements(tried: Sequence[Tried]) -> Iterator[Judgements]:
     yield Judgements(summaries, np.column_stack([owners, copies]))
     strangers = np.random.default_rng(0).integers(len(tried), size=10 * len(copies))
     yield Judgements(summaries, np.column_stack([strangers, np.tile(copies, 10)]))
+
+
+def sentence_judgements(tried: Sequence[Tried]) -> Judgements:
+    """For findings, a faulty sentence must cost more than a sound passage's dearest one."""
+
+    def dearest(measures: Measures, rows: Sequence[int] | slice) -> FloatArray:
+        pressures = measures.pressures()[rows].reshape(-1, PRICES)
+        own = pressures[pressures.sum(axis=1).argmax()] / _SENTENCES_IN_A_TEXT
+        return np.append(-own, np.zeros(measures.traits.shape[1]))
+
+    sound = [dearest(each.sound, slice(None)) for each in tried]
+    faulty = [dearest(*own) for each in tried for own in zip(each.damaged, each.faulty, strict=True)]
+    pairs = np.argwhere(np.ones((len(sound), len(faulty)))) + np.array([0, len(sound)])
+    return Judgements(np.array([*sound, *faulty]), pairs[::5])
 
 
 def rated_texts(data: Path, name: str, split: str) -> list[tuple[list[str], float, Any]]:
