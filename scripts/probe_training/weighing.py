@@ -78,7 +78,9 @@ def sentence_judgements(tried: Sequence[Tried]) -> Judgements:
         return np.append(-own, np.zeros(measures.traits.shape[1]))
 
     sound = [dearest(each.sound, slice(None)) for each in tried]
-    faulty = [dearest(*own) for each in tried for own in zip(each.damaged, each.faulty, strict=True)]
+    faulty = [
+        dearest(*own) for each in tried for own in zip(each.damaged, each.faulty, strict=True)
+    ]
     pairs = np.argwhere(np.ones((len(sound), len(faulty)))) + np.array([0, len(sound)])
     return Judgements(np.array([*sound, *faulty]), pairs[::5])
 

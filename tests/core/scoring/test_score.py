@@ -77,22 +77,13 @@ def test_files_as_people_save_them_score_alike(cli):
     assert {(each["score"], each["sentences"]) for each in found} == {(score(TEXT).score, 5)}
 
 
-def test_without_torch_the_default_is_the_role_matrix_and_says_so():
-    write("torch.py", "raise ImportError('not installed')")  # the current folder comes first
-    command = [sys.executable, "-m", "coherence_eval", "score", "-", "--format", "jsonl"]
-    done = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
-    assert json.loads(done.stdout)["score"] == score(TEXT, model="role-matrix").score
-    assert json.loads(done.stdout)["model"] == "role-matrix"
-    assert "`neural` is not installed" in done.stderr
-
-
 def test_a_missing_spacy_model_gives_the_command(cli, monkeypatch):
     def missing(name):
         raise spacy_models.PackageNotFoundError(name)
 
     loading._load.cache_clear()
     monkeypatch.setattr(spacy_models, "version", missing)
-    error = cli("score", write("t.txt", TEXT), "--explain", status=2).stderr
+    error = cli("score", write("t.txt", TEXT), "--model", "role-matrix", status=2).stderr
     assert "spacy download en_core_web_sm" in error
 
 
@@ -103,10 +94,11 @@ def test_an_explanation_adds_up_and_names_what_links(model):
     assert result.links[0].entities == ["bridge"]
     assert result.links[2].connective == "However"
     assert result.links[2].relation.startswith("Comparison")
-    assert [link.weak for link in result.links].count(True) == 1
+    marked = [link.weak for link in result.links].count(True)
+    assert marked == (1 if model == "role-matrix" else len(result.findings))
 
 
-@pytest.mark.parametrize(("model", "count"), [("default", 8), ("role-matrix", 48)])
+@pytest.mark.parametrize(("model", "count"), [("default", 16), ("role-matrix", 48)])
 def test_the_links_around_a_stranger_are_marked_weak(model, count):
     texts = [[s.text for s in each.sentences] for each in read(GumReader(path=SAMPLE))[0]]
     spliced = [[*own[:3], texts[i - 20][4], *own[3:]] for i, own in enumerate(texts)]

@@ -1,6 +1,6 @@
-"""Train the shipped default: tune the encoder, then weigh the parts and rank edited prose.
+"""Train `neural-blend`: tune the encoder, then weigh the parts and rank edited prose.
 
-python scripts/train_default.py WIKINEWS ONESTOP/texts GUM OUT
+python scripts/train_blend.py WIKINEWS ONESTOP/texts GUM OUT
 
 WIKINEWS holds train.jsonl, dev.jsonl and test.jsonl. OUT gets encoder/ and neural-blend.zip, which
 belong in plugins/coherence_eval_plugins/weights. The card there says where to get the corpora.
