@@ -5,13 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
-from coherence_eval import Results
-from tests.builders import ROOT
+from tests.builders import ROOT, absent
+from tests.manual import PAGES, commands_to_install
 
 
 def call(*command, **options):
@@ -24,7 +23,7 @@ def call(*command, **options):
 def repository(tmp_path_factory):
     """Return a repository with the working tree's files, committed or not."""
     if not (ROOT / ".git").exists():
-        pytest.skip("needs a git checkout")
+        absent("needs a git checkout")
     folder = tmp_path_factory.mktemp("repository")
     for name in call("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).is_file():
@@ -34,12 +33,6 @@ def repository(tmp_path_factory):
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All files"]):
         call(*git, *arguments, cwd=folder)
     return folder
-
-
-def commands_in(page):
-    """Return the lines of a page's shell blocks."""
-    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    return [line for block in blocks for line in block.splitlines()]
 
 
 def test_a_newcomers_path(repository, tmp_path, request):
@@ -56,26 +49,21 @@ def test_a_newcomers_path(repository, tmp_path, request):
     for requirement in (f"git+{repository.as_uri()}", "dist/*.whl"):
         typed(f"pip uninstall --yes coh-eval; pip install {requirement}")
         assert "role-matrix" in typed("rm -f spec.toml; coh-eval init; coh-eval run spec.toml")
-    assert not re.search("torch|en_core_web", typed("pip freeze").lower())
-    results = Results.load("results/spec/results.json")
-    assert Path(results.spec["corpus"]["path"]).is_relative_to(scripts.parent.resolve())
-
-    printed = "".join(map(typed, commands_in(repository / "docs" / "plugins.md")))
-    assert re.search(r"extractor +acme +acme", printed)
-    assert "Against entity-grid" in printed
-    if Path("/usr/share/wordnet").is_dir():  # .ci/run installs it.
-        for command in commands_in(repository / "examples" / "lexical-chains" / "README.md"):
-            typed(command, repository)
+    assert scripts.parent.name in typed("python -c 'import coherence_eval as c; print(c.__file__)'")
 
     gum = request.getfixturevalue("gum")
-    # These three stand in for downloads that are too large, or not always within reach.
-    typed(f"pip install torch=={version('torch').partition('+')[0]}")
     (tmp_path / "fetched").mkdir()
-    (tmp_path / "fetched" / "gdtb").symlink_to(gum)
-    spacy_model = {
-        "python -m spacy download en_core_web_sm": "sh scripts/get-spacy-model.sh python"
-    }
-    readme = commands_in(repository / "README.md")
-    printed = "".join(typed(spacy_model.get(each, each), repository) for each in readme)
-    assert "neural-blend" in printed
-    assert "738 documents" in printed
+    (tmp_path / "fetched" / "gdtb").symlink_to(gum)  # `fetch` then verifies it, with no download.
+    printed = {}
+    for page in PAGES:
+        folder = tmp_path if page.parent.name == "docs" else repository
+        if page.parent.name == "lexical-chains" and not Path("/usr/share/wordnet").is_dir():
+            absent("needs WordNet, which Debian's wordnet-base has")
+        lines = commands_to_install(page)
+        printed[str(page.relative_to(ROOT))] = "".join(typed(each, folder) for each in lines)
+    assert "lm-probe" in printed["README.md"]
+    assert "738 documents" in printed["README.md"]
+    assert re.search(r"extractor +acme +acme", printed["docs/plugins.md"])
+    for name in ("docs/plugins.md", "examples/gum-rhetoric/README.md"):
+        assert "Against entity-grid" in printed[name]
+    assert not re.search("torch|en_core_web", typed("pip freeze").lower())
