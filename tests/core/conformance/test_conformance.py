@@ -28,10 +28,10 @@ from coherence_eval import (
 from coherence_eval.catalog.catalog import PRESET, Catalog
 from tests.corpora import OPTIONS
 
-# The judge needs a server, so its own tests run its checks.
-BUILT_IN = [
-    each for each in Catalog.installed().offers() if each.kind != PRESET and each.name != "judge"
-]
+# These have tests of their own: one needs a server, one three large models, and one takes only the
+# features of `probe-measures`.
+APART = ("judge", "thorough", "probe-weights")
+BUILT_IN = [e for e in Catalog.installed().offers() if e.kind != PRESET and e.name not in APART]
 
 
 @pytest.mark.usefixtures("spacy_model")
