@@ -64,11 +64,11 @@ def write_gguf(path):
 
 
 @contextmanager
-def serving(program, weights, key):
-    """Yield the server's address."""
+def serving(program, weights, key, context=2048):
+    """Yield the server's address. It refuses a request of more tokens than `context`."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --parallel 1 --threads 1".split()
+    options = f"--host 127.0.0.1 --port {port} --ctx-size {context} --parallel 1 -t 1".split()
     command = [program, "--model", weights, "--api-key", key, "--no-warmup", *options]
     log = Path(weights).with_suffix(".log")
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as server:
