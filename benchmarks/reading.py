@@ -10,10 +10,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from random import Random
 from time import process_time
+from typing import Literal
 
 from coherence_eval import score
 
@@ -45,24 +46,26 @@ def encoded(size: int, random: Random) -> str:
     return base64.b64encode(random.randbytes(size * 3 // 4)).decode()
 
 
-SLOW_CASES: list[tuple[Callable[[int, Random], str], int, str]] = [
-    (unspaced, 8_000, "default"),
-    (unspaced, 80_000, "word-overlap"),
-    (connectives, 48, "role-matrix"),
-    (connectives, 480, "role-matrix"),
-    (encoded, 200, "default"),
-    (encoded, 2_000, "default"),
+# Under "lines" nothing is left out as data, so the model itself meets the long run.
+SLOW_CASES: list[tuple[Callable[[int, Random], str], int, str, Literal["prose", "lines"]]] = [
+    (unspaced, 8_000, "default", "prose"),
+    (unspaced, 8_000, "default", "lines"),
+    (connectives, 48, "role-matrix", "prose"),
+    (connectives, 480, "role-matrix", "prose"),
+    (encoded, 2_000, "default", "prose"),
+    (encoded, 2_000, "default", "lines"),
 ]
+DAYS = count(100)
 
 
-def scoring_time(make: Callable[[int, Random], str], size: int, model: str) -> float:
+def scoring_time(
+    make: Callable[[int, Random], str], size: int, model: str, sentences: Literal["prose", "lines"]
+) -> float:
     times = []
-    for seed in range(TRIES):
-        text = (
-            f"The log of day {size + seed} is long. It reads {make(size, Random(seed))}. It ends."
-        )
+    for day in islice(DAYS, TRIES):  # Each text is new, so that no model remembers it.
+        text = f"The log of day {day} is long.\nIt reads {make(size, Random(day))}.\nIt ends."
         began = process_time()
-        if score(text, model=model).score is None:
+        if score(text, model=model, sentences=sentences).score is None:
             raise SystemExit(f"{make.__name__} of size {size} got no score")
         times.append(process_time() - began)
     return min(times)
@@ -75,10 +78,10 @@ def reading_time(texts: list[str], checkout: Path) -> float:
 
 
 def main(answers: str, released: str | None = None) -> None:
-    for make, size, model in SLOW_CASES:
+    for make, size, model, sentences in SLOW_CASES:
         score("The day began. It ended.", model=model)
-        small, large = (scoring_time(make, each, model) for each in (size, 10 * size))
-        case = f"{make.__name__}, {size:,} to {10 * size:,}, {model}"
+        small, large = (scoring_time(make, each, model, sentences) for each in (size, 10 * size))
+        case = f"{make.__name__}, {size:,} to {10 * size:,}, {model}, {sentences}"
         print(f"{case}: {small:.3f} s to {large:.3f} s, {large / small:.1f} times")
     files = [
         each.read_text(encoding="utf-8").split("\n")

@@ -114,6 +114,11 @@ def test_headings_without_markup_stand_alone():
     assert [kind for kind, _, _ in outline(document)] == ["heading", "paragraph"] * 2
 
 
+def test_a_headings_bare_number_goes_only_where_headings_are_counted():
+    assert sentences_of("# 1 Boats\n# 2 Shops") == ["Boats", "Shops"]
+    assert sentences_of("# 10 Boats\n# 2 Shops") == ["10 Boats", "2 Shops"]
+
+
 def test_blocks_are_kept_as_layers():
     text = (
         f"## Boats\n\n{TEXT}\n\n```\nx = 1\n```\n\n|a|\n|-|\n|b|\n\n3. One\n   - two\n\n> {FIRST}"

@@ -64,7 +64,8 @@ def _is_one_word(first: str, second: str, language: str) -> bool:
 def _dictionary(language: str) -> Container[str]:
     from spellchecker import SpellChecker
 
-    return SpellChecker(language) if language in SpellChecker.languages() else ()
+    is_known = language in SpellChecker.languages()
+    return SpellChecker(language).word_frequency.dictionary if is_known else ()
 
 
 def _cleaned(found: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ _NUMBER = r"""(?:\(?(?:\d{1,2}|[a-hA-H]|[ivx]{1,4})\)|(?:\d{1,2}|[a-h])\.|[-*\u2
 _NUMBERS = re.compile(_NUMBER, re.VERBOSE)
 _NUMBERS_AND_CAPITALS = re.compile(_NUMBER + r" | [A-H]\.\s+", re.VERBOSE)
 _SECTION = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[IVX]{1,5}\.)\s+(?=[A-Z])")
+_ANY_SECTION = re.compile(rf"{_SECTION.pattern}|\d{{1,2}}\s+(?=[A-Z])")
 _FORMULA = re.compile(r"\$\$.*\$\$|\\begin\{.*\}|\\?\[\s[^\\]*+\\.*\]", re.DOTALL)
 _CODE = re.compile(
     r"""(?:from\ \S+\ )?import\ [\w.,*\ ]+;? | \#include.* | \W*[{}]\W* | [^(]*+\(.*(?:\);|\{)
@@ -51,7 +52,10 @@ def laid_out(passages: list[Passage]) -> list[Passage]:
     layout = _Layout(speakers_of(running), _numbers_of([line for own in lines for line in own]))
     cut = (e for each, own in zip(passages, lines, strict=True) for e in layout.cut(each, own))
     joined = list(_rejoined(cut))
-    return [_ranked(each, is_last=each is joined[-1]) for each in joined]
+    ranked = [_ranked(each) for each in joined[:-1]] + joined[-1:]
+    # A bare number may be a word, as in "10 tips", unless the headings count up from 1.
+    is_counted = {"1 ", "2 "} <= {each.text.text[:2] for each in ranked if each.kind == "heading"}
+    return [_unnumbered(each, _ANY_SECTION if is_counted else _SECTION) for each in ranked]
 
 
 def _numbers_of(lines: Sequence[str]) -> re.Pattern[str] | None:
@@ -167,12 +171,15 @@ def _starts_in_lower_case(text: str) -> bool:
     return text[0].islower() and text[:40].split()[0].islower()
 
 
-def _ranked(passage: Passage, *, is_last: bool) -> Passage:
-    """A short paragraph without a stop is a heading, and a heading's number is no word."""
-    text = passage.text.text
-    if passage.kind == "paragraph" and not is_last and _is_like_a_heading(text):
-        passage = Passage("heading", passage.text, 2)
-    number = _SECTION.match(text) if passage.kind == "heading" else None
+def _ranked(passage: Passage) -> Passage:
+    """A short paragraph without a stop is the heading of what follows."""
+    if passage.kind == "paragraph" and _is_like_a_heading(passage.text.text):
+        return Passage("heading", passage.text, 2)
+    return passage
+
+
+def _unnumbered(passage: Passage, numbers: re.Pattern[str]) -> Passage:
+    number = numbers.match(passage.text.text) if passage.kind == "heading" else None
     return passage._replace(text=passage.text[number.end() :]) if number else passage
 
 

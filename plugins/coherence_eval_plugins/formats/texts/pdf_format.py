@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, BinaryIO, NamedTuple
@@ -43,7 +43,7 @@ def pdf_blocks(file: BinaryIO, most_characters: int) -> tuple[list[Passage], lis
             count += characters.count_chars()
             if count > most_characters:
                 raise UnreadableError(f"it has more than {most_characters:,} characters, the limit")
-            pages.append(list(_lines(characters, number, pdfium.raw)))
+            pages.append(_with_marks(_lines(characters, number, pdfium.raw)))
             page.close()
     lines = _without_margins(pages)
     if not lines:
@@ -83,6 +83,18 @@ def _lines(page: Any, number: int, raw: Any) -> Iterator[_Line]:
         yield _Line(whole.rstrip(), number, measure(line.start())[0], baseline, size, all(fonts))
 
 
+def _with_marks(lines: Iterable[_Line]) -> list[_Line]:
+    """PDFium may give a raised number as a line of its own."""
+    joined: list[_Line] = []
+    for line in lines:
+        last = joined[-1] if joined else line
+        if line.text.isdigit() and 0 < line.baseline - last.baseline < last.size:
+            joined[-1] = last._replace(text=last.text + raised(line.text))
+        else:
+            joined.append(line)
+    return joined
+
+
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     """Leave out page numbers, and lines that recur at the same height at the pages' edges."""
 
@@ -90,13 +102,21 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
         return re.sub(r"\d+", "#", line.text.lower()), round(line.baseline / 3)
 
     by_height = (sorted(page, key=lambda each: each.baseline) for page in pages)
-    edges = {line for page in by_height for line in page[:2] + page[-2:]}
+    edges = {line for page in by_height for line in _apart(page) + _apart(page[::-1])}
     counts = Counter(map(key, edges))
     often = max(2, len(pages) // 3)
     margins = {
         line for line in edges if counts[key(line)] >= often or _PAGE_NUMBER.fullmatch(key(line)[0])
     }
     return [line for page in pages for line in page if line not in margins]
+
+
+def _apart(lines: list[_Line]) -> list[_Line]:
+    """Return the first line or two, if a gap parts them from the rest."""
+    for count, (outer, inner) in enumerate(pairwise(lines[:3]), 1):
+        if abs(outer.baseline - inner.baseline) > 1.6 * min(outer.size, inner.size):
+            return lines[:count]
+    return lines if len(lines) == 1 else []
 
 
 def _blocks(lines: list[_Line]) -> Iterator[Passage]:
