@@ -198,7 +198,5 @@ def _changes(first: Groups, second: Groups) -> list[Change]:
 
 def _passed_on(letter: str, system: System) -> Iterator[str]:
     if warned := [text for text in system.texts if text.warnings]:
-        count = (
-            f"{len(warned):,} texts of {letter} have" if warned[1:] else f"A text of {letter} has"
-        )
-        yield f"{count} a warning, as for the text {warned[0].id}: {warned[0].warnings[0]}"
+        more = f" {letter} has {len(warned):,} texts with a warning." * (len(warned) > 1)
+        yield f"In {letter}, text {warned[0].id}: {warned[0].warnings[0]}.{more}"

@@ -47,6 +47,10 @@ def evidence(contrast: Contrast) -> Iterator[str]:
     p = _p(score.p) if score.p < _LEAST_SHOWN_P else f"= {_p(score.p)}"
     difference = _signed(score.difference, score)
     yield f"B's mean less A's is {difference} ({interval}p {p}), over {basis}."
+    if score.low is not None and score.high is not None:
+        excludes_zero = score.low > 0 or score.high < 0
+        if excludes_zero == (score.verdict == "undecided"):
+            yield "The interval and p disagree, so the evidence is slight. The verdict goes by p."
     for each in contrast.measures:
         if each.at_equal_length and each.name == score.name and each.verdict != score.verdict:
             found = (

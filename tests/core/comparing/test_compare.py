@@ -136,6 +136,13 @@ def test_saved_scores_stand_for_their_texts_under_one_model(cli, compare, old, n
     assert "its score is faulty" in compare(baseline, new, status=2)[1]
 
 
+def test_it_says_where_the_interval_and_p_disagree(cli):
+    a, b = table("a.jsonl", dict.fromkeys("xyz", 2)), table("b.jsonl", {"x": 3, "y": 4, "z": 5})
+    printed = cli("compare", a, b, "--model", "length", "--fail-if-worse").stdout
+    assert "No difference" in printed
+    assert "The interval and p disagree" in printed
+
+
 def test_each_aspect_is_compared():
     def system(flow):
         own = {"model": "m", "score": 0.0}

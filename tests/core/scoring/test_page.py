@@ -162,6 +162,14 @@ def test_many_texts_open_with_an_overview_that_sorts(cli, browser, width):
         assert "3 sentences" in page.inner_text(":target")
 
 
+def test_the_overview_has_each_figure_under_its_heading(browser, essay):
+    with opened(browser, write("page.html", "".join(as_page([essay, essay])))) as page:
+        headings, cells, _ = page.locator(".overview tr").all()
+        texts = (row.locator("th, td").all_inner_texts() for row in (headings, cells))
+        row = dict(zip(*texts, strict=True))
+        assert [row[name] for name in ("Percentile", "Findings", "Focus")] == ["12", "2", "-7.0"]
+
+
 def test_a_notebook_shows_the_same_and_keeps_its_own_looks(browser, essay):
     cells = f"<meta charset=utf-8><h2 id=own>Notes</h2>{essay._repr_html_()}"
     with opened(browser, write("page.html", "".join(as_page([essay])))) as page:
