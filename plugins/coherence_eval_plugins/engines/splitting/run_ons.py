@@ -4,7 +4,7 @@ import re
 
 _FEWEST_WORDS, _SHORTEST_SENTENCE = 100, 12
 _SUBJECT = r"(?:i|you|he|she|it|we|they|there|this)\b"
-_LINK = r"(?:also|and|but|for example|however|so|then)"
+_LINK = r"(?:also|and|but|for example|however|or|so|then)"
 _NEW_CLAUSE = re.compile(
     rf"(?<=[,;]) (?={_SUBJECT})| (?={_LINK} {_SUBJECT}|but |for example |however )", re.IGNORECASE
 )
