@@ -51,7 +51,10 @@ def load_model(
     name = model if isinstance(model, str) else None
     changes = json.dumps(dict(overrides or {}), default=str)
     with _LOADING:
-        return _load(name, path.absolute(), changed_at, changes)
+        try:
+            return _load(name, path.absolute(), changed_at, changes)
+        except _UnusableError as error:
+            raise ModelError(str(error)) from None
 
 
 @lru_cache(maxsize=8)

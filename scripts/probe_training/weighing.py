@@ -27,10 +27,10 @@ from probe_training.store import Store
 RATED = {"hanna": 400, "summeval-op": None, "lmvlm": 120}
 """The rated sets, and how many rows of each train split are used."""
 
-_PRIOR_PRICE = 0.15
+_PRIOR_PRICES = (0.1, 0.35, 0.5)  # By knot.
 _SENTENCES_IN_A_TEXT = 4
 _LEVEL = 0.3
-_SOUND_PASSAGES_MARKED = 0.15
+_SOUND_PASSAGES_MARKED = 0.25
 _FAULTY_SHARE = 0.1  # Of sentences, as a finding's confidence assumes.
 
 
@@ -116,7 +116,7 @@ def fit_scale(
     # Sound prose of one genre should score as that of another does.
     means = np.array([sound[genres == each].mean(axis=0) for each in np.unique(genres)])
     level = (means - means.mean(axis=0)) * np.sqrt(_LEVEL / len(means))
-    prior = np.where(np.arange(sound.shape[1]) < PRICES, _PRIOR_PRICE, 0)
+    prior = np.append(np.resize(_PRIOR_PRICES, PRICES), np.zeros(sound.shape[1] - PRICES))
     weights = fit_weights(judgements, prior, np.array(pulls), level)
     scale = Scale(weights / (sound @ weights).std(), sound, np.zeros(2), np.zeros(()))
     costs = partial(evidence, scale)
