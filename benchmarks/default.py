@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.common import measure, start
 from coherence_eval import load_model, score
 
-TEXTS, SHORT_TEXT_ROWS = 16, 4
+TEXTS, SHORT_TEXT_ROWS = 8, 4
 
 
 def timed(texts: list[str], name: str, overrides: dict[str, str]) -> tuple[float, list[float]]:

@@ -14,7 +14,7 @@ from benchmarks.common import start
 from coherence_eval import Log, TextScore, places, score
 from coherence_eval.scoring.texts import as_document
 
-BOOKS = 30
+BOOKS = 15
 
 
 def sentences_at(text: str, pieces: list[str]) -> set[int]:

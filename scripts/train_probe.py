@@ -24,6 +24,7 @@ from probe_training.weighing import (
     fit_scale,
     rated_judgements,
     rated_texts,
+    sentence_judgements,
     try_out,
 )
 from probe_training.written import written_lessons
@@ -73,6 +74,7 @@ def main(data: Path, work: Path, out: Path) -> None:
     prose, written = ([try_out(each, detectors) for each in own] for own in held_out)
     rated = [rated_texts(data, name, "train") for name in RATED]
     judgements = [*damage_judgements(prose), *damage_judgements(written)]
+    judgements += [sentence_judgements(prose), sentence_judgements(written)._replace(weight=2)]
     judgements += [rated_judgements(each, store, detectors) for each in rated]
     scale = fit_scale([*prose, *written], judgements)
     print("Pairs won:", *(f"{each.accuracy(scale.weights):.1%}" for each in judgements))

@@ -11,16 +11,16 @@ from coherence_eval import Document, Log
 from coherence_eval.scoring.texts import as_document
 
 PASSAGES = {
-    "wikinews": 420,
-    "plot-summaries": 330,
-    "textbook": 330,
-    "onestop": 240,
-    "picture-books": 230,
-    "novels": 230,
-    "programming": 130,
-    "guides": 130,
+    "wikinews": (226, 42),
+    "plot-summaries": (178, 33),
+    "textbook": (177, 33),
+    "onestop": (130, 24),
+    "picture-books": (124, 23),
+    "novels": (124, 23),
+    "programming": (50, 13),
+    "guides": (50, 13),
 }
-"""How many passages each kind of prose gives for training. It gives a tenth as many for dev."""
+"""How many passages each kind of prose gives from its train split, and from dev."""
 
 _MOST_NEWS = 700
 

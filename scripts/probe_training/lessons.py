@@ -45,10 +45,7 @@ Damage = Callable[[Document, Document, Sequence[Document], Random], Sequence[str
 
 def kept_lessons(data: Path, folder: Path, genre: str, split: str) -> list[Lesson]:
     """Draw a genre's lessons, or take those that an earlier run left in `folder`."""
-    path, count = (
-        folder / f"{genre}-{split}.json",
-        PASSAGES[genre] // (1 if split == "train" else 10),
-    )
+    path, count = folder / f"{genre}-{split}.json", PASSAGES[genre][split == "dev"]
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         drawn = list(lessons(genre, prose(data, genre, split), count))

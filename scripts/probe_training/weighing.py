@@ -118,7 +118,8 @@ def fit_scale(
     level = (means - means.mean(axis=0)) * np.sqrt(_LEVEL / len(means))
     prior = np.append(np.resize(_PRIOR_PRICES, PRICES), np.zeros(sound.shape[1] - PRICES))
     weights = fit_weights(judgements, prior, np.array(pulls), level)
-    scale = Scale(weights / (sound @ weights).std(), sound, np.zeros(2), np.zeros(()))
+    scale = Scale(weights / (sound @ weights).std(), sound, np.zeros(2), np.zeros(()), np.zeros(()))
+    by_aspect = np.array([scale.aspect_costs(each.sound) for each in tried])
     costs = partial(evidence, scale)
     innocent = [costs(each.sound) for each in tried]
     guilty = [costs(a)[b] for each in tried for a, b in zip(each.damaged, each.faulty, strict=True)]
@@ -128,6 +129,7 @@ def fit_scale(
     fitted = LogisticRegression().fit(np.concatenate(sides)[:, None], labels, shares[labels])
     return replace(
         scale,
+        usual_costs=np.array([by_aspect.mean(axis=0), by_aspect.std(axis=0)]),
         sureness=np.append(fitted.coef_, fitted.intercept_),
         mark_from=np.array(np.quantile(list(map(max, innocent)), 1 - _SOUND_PASSAGES_MARKED)),
     )

@@ -231,6 +231,11 @@ def test_an_encoder_learns_resumes_and_knows_its_training_data(cli, tiny, monkey
     assert any("training data of the scorer 'encoder'" in each for each in results.warnings)
 
 
+def test_the_blend_keeps_the_scores_of_its_release():
+    found = score([" ".join(each) for each in (STORY, STORY[::-1])], model="neural-blend")
+    assert [each.score for each in found] == pytest.approx([0.0318, -2.2835], abs=1e-3)
+
+
 def test_thorough_finds_a_contradiction_and_the_sentence_that_it_contradicts():
     denial = "Mara Quill had never kept a lighthouse, not even for a day."
     model = load_model("thorough", {"scorer.probe.relations": False})

@@ -16,7 +16,7 @@ from coherence_eval_plugins.components.scorers import probe
 from coherence_eval_plugins.engines.probe.base_model import BASE, FILES, base_folder
 from coherence_eval_plugins.engines.probe.faults import ASPECTS, KINDS
 from coherence_eval_plugins.engines.probe.graph import turned
-from coherence_eval_plugins.engines.probe.heads import SHIPPED, Heads
+from coherence_eval_plugins.engines.probe.heads import SHIPPED, Heads, Measures
 from coherence_eval_plugins.engines.probe.network import CONTEXT, STEP, TAPS
 from coherence_eval_plugins.engines.probe.probing import open_network
 from coherence_eval_plugins.engines.probe.reading import read, tokenised
@@ -120,12 +120,13 @@ def test_the_weak_link_is_the_one_that_cost_most_and_the_shares_add_up():
 
 def test_the_score_rises_with_every_aspect():
     scale = Heads.open(SHIPPED).scale
-    usual = scale.sound.mean(axis=0)
-    assert scale.score(usual) == pytest.approx(0, abs=1e-9)
-    for kind, about in KINDS.items():
-        worse = usual - [name.startswith(f"no {kind} ") for name in scale.names]
-        lower = {name for name, value in scale.aspects(worse).items() if value < -1e-6}
-        assert (lower, scale.score(worse) < 0) == ({about.aspect}, True)
+    traits = np.zeros((2, len(scale.weights) - 3 * len(KINDS)))
+    sound = Measures(np.full((2, len(KINDS)), -8.0), traits, np.zeros(2))
+    for number, about in enumerate(KINDS.values()):
+        worse = sound._replace(odds=sound.odds + 11 * (np.arange(len(KINDS)) == number))
+        before, after = scale.aspects(sound), scale.aspects(worse)
+        assert [name for name in ASPECTS if after[name] < before[name] - 0.1] == [about.aspect]
+        assert scale.score(worse.summary()) < scale.score(sound.summary())
 
 
 def test_neither_markup_nor_spacing_nor_company_changes_a_score():

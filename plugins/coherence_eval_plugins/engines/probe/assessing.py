@@ -21,7 +21,7 @@ _LONG_FROM = 12
 
 def assess(scale: Scale, measures: Measures, blocks: Sequence[Block]) -> Assessment:
     return Assessment(
-        aspects=scale.aspects(measures.summary()),
+        aspects=scale.aspects(measures),
         weaknesses=list(_weaknesses(scale, measures, blocks)),
         parts=list(_parts(sentence_scores(scale, measures), blocks)),
     )

@@ -12,7 +12,7 @@ from coherence_eval_plugins.engines.probe.faults import KINDS
 from coherence_eval_plugins.engines.probe.heads import KNOTS
 
 PRICES = len(KINDS) * len(KNOTS)
-PULLS = (0.01, 0.1)
+PULLS = (0.2, 0.5)
 """How firmly the shipped prices and trait weights were drawn to their prior."""
 
 _PAIRS_FOR_A_TEXT = 20

@@ -31,6 +31,7 @@ WHOLE = 2 * WIDTH + 432
 """How many of a sentence's features, from the first, are means over all its tokens."""
 
 _FORMAT, _VERSION = "coh-eval probe heads", 1
+_SHARPNESS = 3  # The likeliest kind of fault takes most of the blame.
 _IN_ASPECT = np.array([[each.aspect == name for name in ASPECTS] for each in KINDS.values()])
 
 
@@ -107,12 +108,14 @@ class Detectors:
 class Scale:
     """What each fault costs, and what the traits add. `sound` holds the summaries of sound prose,
     which fix where 0 and 1 lie. `sureness` turns a cost into the log-odds of a real fault, and
-    `mark_from` is the least cost that is a finding."""
+    `mark_from` is the least cost that is a finding. `usual_costs` holds the mean and the spread of
+    each aspect's cost in sound prose."""
 
     weights: FloatArray
     sound: FloatArray
     sureness: FloatArray
     mark_from: FloatArray
+    usual_costs: FloatArray
 
     @classmethod
     def of(cls, arrays: Arrays) -> Self:
@@ -130,9 +133,14 @@ class Scale:
     def with_weights(self, weights: FloatArray) -> Self:
         """Keep the meaning of 0 and 1, and about as many findings in sound prose."""
         new = replace(self, weights=weights / (self.sound @ weights).std())
-        dearer = new._by_aspect(self.sound).sum() / self._by_aspect(self.sound).sum()
+        dearer = new._sound_cost / self._sound_cost
         shift = np.array([0, self.sureness[0] * np.log(dearer)])
-        return replace(new, sureness=self.sureness - shift, mark_from=self.mark_from * dearer)
+        return replace(
+            new,
+            sureness=self.sureness - shift,
+            mark_from=self.mark_from * dearer,
+            usual_costs=self.usual_costs * dearer,
+        )
 
     def costs(self, measures: Measures) -> FloatArray:
         """Return what each kind of fault costs in each sentence."""
@@ -141,9 +149,18 @@ class Scale:
     def score(self, summary: FloatArray) -> float:
         return float((summary - self.sound.mean(axis=0)) @ self.weights)
 
-    def aspects(self, summary: FloatArray) -> dict[str, float]:
-        own, sound = self._by_aspect(summary), self._by_aspect(self.sound)
-        values = (own[0] - sound.mean(axis=0)) / sound.std(axis=0)
+    def aspect_costs(self, measures: Measures) -> FloatArray:
+        """Share out each sentence's cost by which kind of fault it is likely to be.
+
+        One fault raises the odds of several kinds, so the kinds' own costs would blame them all.
+        """
+        likelihoods = np.exp(_SHARPNESS * (measures.odds - measures.odds.max(axis=1)[:, None]))
+        shares = likelihoods / likelihoods.sum(axis=1, keepdims=True) @ _IN_ASPECT
+        return np.asarray(self.costs(measures).sum(axis=1) @ shares / len(shares))
+
+    def aspects(self, measures: Measures) -> dict[str, float]:
+        mean, spread = self.usual_costs
+        values = (mean - self.aspect_costs(measures)) / spread
         return dict(zip(ASPECTS, values.tolist(), strict=True))
 
     def confidence(self, costs: FloatArray) -> FloatArray:
@@ -154,9 +171,9 @@ class Scale:
     def _prices(self) -> FloatArray:
         return self.weights[: len(KINDS) * len(KNOTS)].reshape(len(KINDS), len(KNOTS))
 
-    def _by_aspect(self, summaries: FloatArray) -> FloatArray:
-        pressures = summaries[..., : self._prices.size].reshape(-1, *self._prices.shape)
-        return np.asarray((pressures * self._prices).sum(axis=2) @ _IN_ASPECT)
+    @property
+    def _sound_cost(self) -> float:
+        return float(-self.sound[:, : self._prices.size].mean(axis=0) @ self._prices.ravel())
 
 
 @dataclass(frozen=True)
