@@ -100,12 +100,7 @@ def score(
     """
     files = replace(files, output=out)
     readings = files.readings(log, keep)
-    # In a folder of texts, a page of the output's name is the last run's.
-    if (
-        out
-        and out.is_file()
-        and files.include(out, in_folders=form != "html" or out.suffix != ".html")
-    ):
+    if out and out.is_file() and files.include(out, in_folders=not _is_our_page(out)):
         raise ResultsError(f"{out} is one of the inputs; choose another --out")
     if files.is_one_text:
         readings = iter(list(readings))  # A refusal need not wait for the model.
@@ -130,6 +125,13 @@ def score(
         tell(str(totals))
     if failures:
         raise click.exceptions.Exit(1)
+
+
+def _is_our_page(file: Path) -> bool:
+    """In a folder of texts, such a page is an earlier run's, and any other is the user's text."""
+    with file.open("rb") as stream:
+        head = stream.read(1024)
+    return b'content="coh-eval"' in head or b"<title>Coherence scores</title>" in head
 
 
 def _write(scores: Iterable[TextScore], form: str, out: Path | None, numbered: bool) -> None:

@@ -30,7 +30,7 @@ class Row(Record):
 class Score(Row):
     """A figure with its 95% interval. Whatever is undefined is None.
 
-    The runner fills in `protocol`. It stays None for a model that uses no relations. Over several
+    The runner fills in `protocol`. It stays None for a model on which no order bears. Over several
     seeds, `spread` is the standard deviation of their figures.
     """
 

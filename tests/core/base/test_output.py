@@ -34,5 +34,12 @@ def test_score_never_writes_over_an_input_in_a_folder(cli, name, flags):
     command = ["score", "texts", "--model", "length", *flags, "--out"]
     assert "one of the inputs" in cli(*command, f"texts/{name}", status=2).stderr
     assert Path("texts", name).read_text() == before
-    cli(*command, write("texts/scores.html", "earlier"))
+    for _ in range(2):
+        cli(*command, "texts/scores.html", "--format", "html")
     assert "length" in Path("texts/scores.html").read_text()
+
+
+def test_a_page_never_replaces_a_users_html_text(cli):
+    article = write("texts/article.html", "<p>It rained. We left.</p>")
+    command = ["score", "texts", "--model", "length", "--format", "html", "--out", article]
+    assert "one of the inputs" in cli(*command, status=2).stderr

@@ -23,7 +23,7 @@ def test_help_imports_no_heavy_library():
 def test_run_prints_scores_with_their_protocols(cli, starter):
     printed = cli("run", starter, "--no-cache", "--set", "tasks.shuffle.permutations=5").stdout
     assert re.search(r"role-matrix +\d+\.\d +\[\d+\.\d, \d+\.\d\] .* retained", printed)
-    assert re.search(r"entity-grid .* no relations", printed)
+    assert re.search(r"entity-grid .* none", printed)
     assert re.search(r"^retained: .*flatters", printed, re.MULTILINE)
     assert "n = 240" in printed
     assert Path("results/spec/results.json").is_file()
