@@ -106,7 +106,8 @@ def test_a_fault_lowers_its_aspect_and_is_found_where_it_stands(aspect, kinds, f
 
 
 def test_two_unrelated_sentences_get_one_finding_and_a_weak_link():
-    found = scored([STORY[0], STRANGER], explain=True, model=load_model("default", NO_RELATIONS))
+    unrelated = ["I like green apples.", "The stock market fell sharply on Tuesday."]
+    found = scored(unrelated, explain=True, model=load_model("default", NO_RELATIONS))
     assert (len(found.findings), found.links[0].weak) == (1, True)
 
 
@@ -125,7 +126,8 @@ def test_the_score_rises_with_every_aspect():
     for number, about in enumerate(KINDS.values()):
         worse = sound._replace(odds=sound.odds + 11 * (np.arange(len(KINDS)) == number))
         before, after = scale.aspects(sound), scale.aspects(worse)
-        assert [name for name in ASPECTS if after[name] < before[name] - 0.1] == [about.aspect]
+        lower = {name for name in ASPECTS if after[name] < before[name] - 0.1}
+        assert lower == {about.aspect} & set(ASPECTS)
         assert scale.score(worse.summary()) < scale.score(sound.summary())
 
 

@@ -20,7 +20,7 @@ from coherence_eval import (
 from coherence_eval_plugins.components.scorers.probe import Probe
 from coherence_eval_plugins.components.scorers.trained import Trained
 from coherence_eval_plugins.engines.neural.pretrained import require
-from coherence_eval_plugins.engines.probe.faults import TERMS, message
+from coherence_eval_plugins.engines.probe.faults import TERMS
 
 if TYPE_CHECKING:
     from coherence_eval_plugins.engines.neural.entailment import EntailmentReader
@@ -112,7 +112,7 @@ class Thorough(Scorer):
                 first=row,
                 last=row,
                 other=int(others[row]),
-                message=message("contradiction", _CONFIDENCE, int(others[row])),
+                message=f"This probably contradicts sentence {others[row] + 1}.",
                 confidence=_CONFIDENCE,
             )
             for row in np.flatnonzero(probabilities >= _MARK_FROM).tolist()

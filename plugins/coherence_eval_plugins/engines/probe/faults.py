@@ -55,7 +55,7 @@ KINDS = {
     "contradiction": Kind(
         "consistency",
         "A statement that goes against an earlier one.",
-        "This {how} goes against something said earlier, perhaps in sentence {other}.",
+        "This {how} goes against, or only repeats, something earlier, perhaps sentence {other}.",
     ),
     "muddle": Kind(
         "consistency",
@@ -74,9 +74,11 @@ ASPECTS = {
     "focus": "Whether the text keeps to its subject.",
     "progress": "Whether each sentence adds something, without repetition or filler.",
     "reference": "Whether a reader can tell who or what is meant.",
-    "consistency": "Whether the statements make sense together.",
     "fluency": "Whether the sentences are well formed.",
 }
+
+# Consistency is costed and not reported: a restated point lowers it as much as a contradiction.
+COSTED = ("flow", "focus", "progress", "reference", "consistency", "fluency")
 
 WITH_ANOTHER_SENTENCE = ("repetition", "contradiction")
 EXPECTED_AT_A_HEADING = ("order", "jump", "drift", "filler")

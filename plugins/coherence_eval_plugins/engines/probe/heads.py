@@ -19,7 +19,7 @@ from coherence_eval import (
     read_archive,
     write_archive,
 )
-from coherence_eval_plugins.engines.probe.faults import ASPECTS, KINDS
+from coherence_eval_plugins.engines.probe.faults import ASPECTS, COSTED, KINDS
 from coherence_eval_plugins.engines.probe.subjects import Floats, subjects
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "probe-heads.zip"
@@ -32,7 +32,7 @@ WHOLE = 2 * WIDTH + 432
 
 _FORMAT, _VERSION = "coh-eval probe heads", 1
 _SHARPNESS = 3  # The likeliest kind of fault takes most of the blame.
-_IN_ASPECT = np.array([[each.aspect == name for name in ASPECTS] for each in KINDS.values()])
+_IN_ASPECT = np.array([[each.aspect == name for name in COSTED] for each in KINDS.values()])
 
 
 class Measures(NamedTuple):
@@ -161,7 +161,7 @@ class Scale:
     def aspects(self, measures: Measures) -> dict[str, float]:
         mean, spread = self.usual_costs
         values = (mean - self.aspect_costs(measures)) / spread
-        return dict(zip(ASPECTS, values.tolist(), strict=True))
+        return {name: float(values[COSTED.index(name)]) for name in ASPECTS}
 
     def confidence(self, costs: FloatArray) -> FloatArray:
         odds = np.polyval(self.sureness, np.log(costs + 1e-9))
