@@ -1,98 +1,77 @@
-"""Every built-in model on shuffles, blocks, damage and SummEval, with its speed, as Markdown rows.
+"""Keep the tables of docs/choosing.md: run models on the small suites, and write the page anew.
 
-python -m benchmarks.models DATA [MODEL...]
+python -m benchmarks.models                          write the page from the stored figures
+python -m benchmarks.models DATA MODEL... [FLAG...]  first add these models, or redo them
 
-DATA holds gum/, wikinews/ and summeval/summeval.jsonl. A model that learns is trained on shuffles
-of GUM's train split. Finished work is in the cache, so a stopped run goes on.
+DATA is the folder that `coh-eval bench --data` takes, and the flags are that command's too. The
+figures are kept in benchmarks/standings.
 """
 
+import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-import tomli_w
+from coherence_eval.bench.standings import Standings
+from coherence_eval.bench.tables import Board, Figure, main_board, notes
 
-import coherence_eval
-from benchmarks.common import WINDOW, hold_to_one_core, measure
-from benchmarks.scoring_time import first_texts, time_scoring
-from coherence_eval_plugins.engines.neural.pretrained import quickest_precision
-
-LEARNERS = {
-    **{
-        name: {"preset": name}
-        for name in "entity-grid entity-grid-extended lin2011 lin2011-combined liu2024 "
-        "liu2024-inter cnn-grid cnn-grid-extended cnn-drm".split()
-    },
-    "relation-ngrams": {"scorer": "relation-ngrams"},
-}
-READY = {
-    **{name: (name, {}) for name in ("length", "word-overlap", "entity-graph", "role-matrix")},
-    **{name: (name, {}) for name in ("embedding-cosine", "encoder", "language-model", "default")},
-    "gain": ("language-model", {"scorer.measure": "gain"}),
-    "with-role-matrix": ("default", {"scorer.weights.role_matrix": 0.1}),
-}
-NEURAL = ("embedding-cosine", "encoder", "language-model", "default")
-DAMAGE = ("intrusion", "deletion", "repetition", "connective-swap", "entity-swap")
-HEADLINES = ("accuracy", "spearman", "partial_spearman")
-PERMUTATIONS, BLOCK_PERMUTATIONS = 5, 3
-
-Source = tuple[str, dict[str, Any]]
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "choosing.md"
+STORED = ROOT / "benchmarks" / "standings"
+WORK = ROOT / "results" / "choosing"
+SUITES = ("ratings-small", "order-small", "faults-small")
 
 
-def gum(data: Path) -> dict[str, Any]:
-    ignore = ["tags", "dependencies", "relations", "coreference"]
-    return {"reader": "gum", "path": str(data / "gum"), "window": WINDOW, "ignore": ignore}
+def run_models(data: str, arguments: list[str]) -> None:
+    STORED.mkdir(exist_ok=True)
+    for suite in SUITES:
+        (WORK / suite).mkdir(parents=True, exist_ok=True)
+        if (STORED / f"{suite}.json").exists():
+            shutil.copy(STORED / f"{suite}.json", WORK / suite / "bench.json")
+    command = ["coherence_eval", "bench", "--small", "--data", data, "--out", str(WORK)]
+    try:
+        subprocess.run([sys.executable, "-m", *command, *arguments], check=True)
+    finally:  # What a stopped run had finished is kept.
+        for suite in SUITES:
+            if (WORK / suite / "bench.json").exists():
+                shutil.copy(WORK / suite / "bench.json", STORED / f"{suite}.json")
 
 
-def train(name: str, data: Path, folder: Path) -> Source:
-    tasks = {"shuffle": {"permutations": PERMUTATIONS}}
-    spec = {"corpus": gum(data), "models": {name: LEARNERS[name]}, "tasks": tasks}
-    (folder / "spec.toml").write_text(tomli_w.dumps(spec))
-    measure("-m", "coherence_eval", "train", folder / "spec.toml", "--out", folder / f"{name}.zip")
-    return str(folder / f"{name}.zip"), {}
+def as_markdown(board: Board) -> str:
+    def cell(figure: Figure) -> str:
+        text = figure.text + f"<br><sub>{figure.span}</sub>" * bool(figure.span)
+        return re.sub(r"-(?=\d)", "\N{MINUS SIGN}", text)
+
+    rows = [["Model", *board.columns], ["---", *["---:"] * len(board.columns)]]
+    rows += [[f"`{name}`", *map(cell, row)] for name, row in board.rows.items()]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
-def figures(sources: dict[str, Source], corpus: Any, tasks: Any) -> dict[Any, Any]:
-    """The pretrained models run in bfloat16 where it is faster. Their speed is float32's."""
-    models = {}
-    for key, (model, own) in sources.items():
-        quick = {"scorer.precision": quickest_precision()} if model in NEURAL else {}
-        models[key] = {"scorer": {"name": "trained", "model": model, "overrides": own | quick}}
-    results = coherence_eval.run({"corpus": corpus, "models": models, "tasks": tasks})
-    found = {(s.model, s.task, s.metric, *s.slice.values()): s for s in results.scores}
-    for key, score in found.items():
-        if score.value is not None and not score.slice and score.metric in HEADLINES:
-            print(*key, f"{score.value:.3f} [{score.low:.3f}, {score.high:.3f}]", file=sys.stderr)
-    return {key: score.value for key, score in found.items()}
+def section(suite: str) -> str:
+    standings = Standings.load(STORED / f"{suite}.json")
+    remarks = "".join(f"- {note}\n" for note in notes(standings))
+    board = main_board(standings, by_processor=True)
+    if suite != SUITES[0]:  # The last column, the speed, is the same measurement in each.
+        rows = {name: row[:-1] for name, row in board.rows.items()}
+        board = Board(board.title, board.columns[:-1], rows)
+    return f"{as_markdown(board)}\n{remarks}"
 
 
-def main(data: Path, names: list[str]) -> None:
-    hold_to_one_core()
-    shuffles = {
-        "shuffle": {"permutations": PERMUTATIONS},
-        "blocks": {"name": "shuffle", "block": 3, "permutations": BLOCK_PERMUTATIONS},
-    }
-    news = {"reader": "table", "path": str(data / "wikinews"), "id_field": "id"}
-    rated = {"reader": "table", "path": str(data / "summeval"), "text_field": "summary"}
-    damage = {"damage": {}}
-    with TemporaryDirectory() as folder:
-        sources = {name: READY.get(name) or train(name, data, Path(folder)) for name in names}
-        found = figures(sources, gum(data), shuffles)
-        found |= figures(sources, news, damage)
-        found |= figures(sources, rated, {"ratings": {"group": "doc_id"}})
-        for name, (model, overrides) in sources.items():
-            texts = first_texts(data / "wikinews" / "dev.jsonl", 16 if model in NEURAL else 96)
-            rates = [found[name, task, "accuracy"] for task in shuffles]
-            rates += [found[name, "damage", "accuracy", kind] for kind in DAMAGE]
-            rhos = [found[name, "ratings", each] for each in ("spearman", "partial_spearman")]
-            cells = [f"{100 * rate:.1f}" for rate in rates]
-            cells += ["" if rho is None else f"{rho:.2f}" for rho in rhos]
-            speed = len(texts) / time_scoring(model, overrides, texts).seconds
-            print(f"| `{name}` |", " | ".join(cells), f"| {float(f'{speed:.2g}'):g} |", flush=True)
+def written(page: str) -> str:
+    """Return the page with the text between each suite's two marks made anew."""
+    for suite in SUITES:
+        before, start, rest = page.partition(f"<!-- {suite}: from benchmarks/models.py -->\n")
+        _, end, after = rest.partition(f"<!-- end of {suite} -->\n")
+        if not end:
+            sys.exit(f"{PAGE} lacks the marks for {suite}")
+        page = f"{before}{start}\n{section(suite)}\n{end}{after}"
+    return page
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) == 2:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]).resolve(), sys.argv[2:] or [*LEARNERS, *READY])
+    if sys.argv[1:]:
+        run_models(sys.argv[1], sys.argv[2:])
+    PAGE.write_text(written(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

@@ -14,7 +14,7 @@ FIRST, SECOND = "role-matrix", "entity-graph"
 
 
 def cpu_seconds(data: Path, out: Path, *models: str) -> float:
-    flags = ["--suite", "ratings", "--small", "--data", data, "--out", out]
+    flags = ["--suite", "ratings", "--small", "--only", "summeval", "--data", data, "--out", out]
     with TemporaryDirectory() as cache:
         os.environ["COH_EVAL_CACHE"] = cache
         before = os.times()

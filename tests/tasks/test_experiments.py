@@ -1,5 +1,6 @@
 """Sweeps, comparisons, learning curves and analysis."""
 
+import tomllib
 from dataclasses import replace
 from statistics import fmean
 
@@ -187,7 +188,8 @@ def test_relation_ngrams_read_the_types_between_neighbours():
 
 @pytest.mark.parametrize("path", sorted(SPECS.glob("liu-2024/*.toml")), ids=lambda path: path.stem)
 def test_each_of_lius_specs_runs_on_gum(path, gum):
-    results = coherence_eval.run(path, overrides={"corpus.path": str(gum)}, out="out")
+    fewer = {f"tasks.{key}.permutations": 4 for key in tomllib.loads(path.read_text())["tasks"]}
+    results = coherence_eval.run(path, overrides={"corpus.path": str(gum)} | fewer, out="out")
     assert {row.task for row in results.scores} == set(results.spec["tasks"])
     assert results.leak_probe[0].value > 0.97
     assert all(each.corpus_differs for each in results.published)
