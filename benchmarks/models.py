@@ -52,7 +52,7 @@ def section(suite: str) -> str:
     standings = Standings.load(STORED / f"{suite}.json")
     remarks = "".join(f"- {note}\n" for note in notes(standings))
     board = main_board(standings, by_processor=True)
-    if suite != SUITES[0]:  # The last column, the speed, is the same measurement in each.
+    if suite != SUITES[-1]:  # The last column, the speed, is the same measurement in each.
         rows = {name: row[:-1] for name, row in board.rows.items()}
         board = Board(board.title, board.columns[:-1], rows)
     return f"{as_markdown(board)}\n{remarks}"
