@@ -53,4 +53,5 @@ pytest: .venv/installed-dev spacy-model
 
 benchmarks: .venv/installed-dev spacy-model
 	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
-	for name in score default large_runs seeds stream; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done
+	for name in score default large_runs seeds stream page; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done
+	$(BIN)/python -m benchmarks.judge

@@ -53,7 +53,7 @@ def test_the_schema_takes_every_shipped_spec_and_no_slip(cli, starter):
     for path in [starter, *SPECS.rglob("*.toml")]:
         validator.validate(tomllib.loads(path.read_text(encoding="utf-8")))
     for old, new in [
-        ("level = 1", "level = 3"),
+        ("level = 1", "level = 4"),
         ("folds =", "fold ="),
         ('"stemmed-pos"', '"stem"'),
     ]:
