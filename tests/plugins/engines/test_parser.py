@@ -1,6 +1,7 @@
 """The discourse parser, its commands, and the reparsed protocol."""
 
 import re
+import tomllib
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -198,7 +199,7 @@ def test_lins_spec_on_accidents(accidents):
 
 def test_the_spec_for_earthquakes_differs_only_in_its_corpus():
     accidents, earthquakes = (
-        (SPECS / "lin-2011" / f"{name}.toml").read_text().lower().replace(name, "")
+        tomllib.loads((SPECS / "lin-2011" / f"{name}.toml").read_text().replace(name, ""))
         for name in ("accidents", "earthquakes")
     )
     assert accidents == earthquakes
