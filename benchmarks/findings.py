@@ -61,9 +61,10 @@ def on_errors(rows: list[dict[str, Any]]) -> None:
         wrong = sentences_at(row["text"], [s for each in row["errors"] for s in each["spans"]])
         own = marked(row["text"], found)
         counts.update(all=found.sentences, wrong=len(wrong), marked=len(own), both=len(wrong & own))
+    precision = f"{counts['both'] / counts['marked']:.0%}" if counts["marked"] else "undefined"
     print(
         f"{len(rows)} texts, {counts['all']} sentences: readers marked {counts['wrong']} and the "
-        f"model {counts['marked']}; precision {counts['both'] / counts['marked']:.0%}, "
+        f"model {counts['marked']}; precision {precision}, "
         f"recall {counts['both'] / counts['wrong']:.0%}"
     )
 

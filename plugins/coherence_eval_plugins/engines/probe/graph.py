@@ -39,7 +39,7 @@ class Shape:
 def _hadamard(size: int) -> Floats:
     if size == 1:
         return np.ones((1, 1), np.float32)
-    return (np.kron([[1, 1], [1, -1]], _hadamard(size // 2)) / np.sqrt(2)).astype(np.float32)
+    return np.asarray(np.kron([[1, 1], [1, -1]], _hadamard(size // 2)) / np.sqrt(2), np.float32)
 
 
 def turned(matrix: Floats, block: int = _BLOCK) -> Floats:
@@ -91,11 +91,11 @@ class Graph:
     def serialised(self) -> bytes:
         inputs = ["tokens", "cos", "sin", "mask", "groups", *self.memories]
         outputs = ["states", "attention", *(f"all_{name}" for name in self.memories)]
-        ends = (
+        taken, given = (
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
             for names in (inputs, outputs)
         )
-        graph = helper.make_graph(self._nodes, "probe", *ends, initializer=self._constants)
+        graph = helper.make_graph(self._nodes, "probe", taken, given, initializer=self._constants)
         sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
         return bytes(helper.make_model(graph, opset_imports=sets, ir_version=8).SerializeToString())
 

@@ -24,7 +24,8 @@ def open_network(folder: Path, device: str, precision: Precision) -> Network:
         ) from error
 
 
-@lru_cache(maxsize=4)  # The score, the findings and the links of one text share one reading.
+# A batch is scored whole before its findings are asked for, and must not be read twice.
+@lru_cache(maxsize=256)
 def measure(network: Network, heads: Heads, sentences: tuple[str, ...]) -> Measures:
     if network.mark != heads.base_mark:
         raise ModelError(f"the heads were trained on another model than that in {network.folder}")
