@@ -26,6 +26,7 @@ from coherence_eval import (
     conformance_checks,
 )
 from coherence_eval.catalog.catalog import PRESET, Catalog
+from coherence_eval.conformance.material import sample_documents
 from tests.corpora import OPTIONS
 
 # These have tests of their own: one needs a server, one three large models, and one takes only the
@@ -37,7 +38,19 @@ BUILT_IN = [e for e in Catalog.installed().offers() if e.kind != PRESET and e.na
 @pytest.mark.usefixtures("spacy_model")
 @pytest.mark.parametrize("offer", BUILT_IN, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_a_built_in_passes(offer):
-    check_component(offer.value(**OPTIONS.get(offer.name, dict)()))
+    documents = in_pairs() if offer.name == "preferences" else None
+    check_component(offer.value(**OPTIONS.get(offer.name, dict)()), documents)
+
+
+def in_pairs():
+    return [
+        replace(
+            each,
+            source=str(number // 2),
+            fields={"pair": str(number // 2), "side": ("better", "worse")[number % 2]},
+        )
+        for number, each in enumerate(sample_documents(Catalog.installed()))
+    ]
 
 
 def faulty(base, method, function, **attributes):
