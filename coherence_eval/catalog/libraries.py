@@ -33,7 +33,7 @@ def _installed() -> dict[str, tuple[Distribution, set[str]]]:
     """`packages_distributions` gives the same modules, but takes ten times as long."""
     installed: dict[str, tuple[Distribution, set[str]]] = {}
     for library in distributions():
-        name = _name(library.metadata.get("Name") or "")
+        name = _name("".join(library.metadata.get_all("Name") or ()))
         listed = library.read_text("top_level.txt") or library.read_text("RECORD") or ""
         installed.setdefault(name, (library, {name, *re.findall(r"^\w+", listed, re.MULTILINE)}))
     return installed

@@ -1,6 +1,6 @@
 """What a plugin's command gets from the core."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
@@ -104,7 +104,7 @@ class Toolkit:
         return text_options(reading)
 
     @classmethod
-    def with_spec(cls, default_task: str) -> Any:
+    def with_spec(cls, default_task: str) -> Callable[[Command], Command]:
         """Add SPEC, `--set` and the flags of large runs, and also give `spec`, an `OpenSpec`.
 
         A spec that has no task gets `default_task`.

@@ -41,10 +41,11 @@ class _Component:
             for doc, result in zip(batch, results, strict=True):
                 # Plain values survive `Doc.to_bytes`. The id would be a place in this batch.
                 doc.user_data[_NAME] = result.model_dump() | {"id": ""}
-                doc.spans[_NAME] = [
+                spans = (
                     doc.char_span(each.start, each.end, label=each.kind, alignment_mode="expand")
                     for each in result.findings
-                ]
+                )
+                doc.spans[_NAME] = [each for each in spans if each is not None]
                 yield doc
 
 

@@ -112,7 +112,7 @@ class _Stage(NamedTuple):
     components: Sequence[Component]
     whole: View
     ordered: View
-    count: int
+    documents: int
 
 
 def _stages(part: Part) -> Iterator[_Stage]:
@@ -159,7 +159,7 @@ class _Trials:
                 ordered = None if "ordered" in so_far else stage.ordered
                 before, hidden = supply.afresh_for(part.needs), self._leaking - part.needs
                 trial = _Trial(tuple(earlier), stage.whole, ordered, before, hidden)
-                documents = list(map(for_reordering, _some(windows, stage.count)))
+                documents = list(map(for_reordering, _some(windows, stage.documents)))
                 verdict = self._judge(trial, untried, documents)
                 if ordered or verdict != "blind":  # Or else another model may still show more.
                     self.found.update(dict.fromkeys(map(repr, untried), verdict))

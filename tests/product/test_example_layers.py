@@ -36,6 +36,9 @@ def component(kind, name):
 
 def test_its_scores_are_the_same_however_the_work_is_done(documents):
     from distributed import LocalCluster
+    from joblib.externals.loky import get_reusable_executor
+
+    get_reusable_executor(reuse=True).shutdown()  # An earlier test's workers lack this plugin.
 
     def figures(overrides=SMALL, **options):
         return run(EXAMPLE / "spec.toml", overrides=overrides, **options).outcomes

@@ -71,7 +71,8 @@ def opened(path: Path) -> Iterator[Opened]:
     """Open a file, or standard input for `-`, and unpack it if it is compressed."""
     with ExitStack() as stack:
         try:
-            file = _Unclosed(sys.stdin.buffer) if path == Path("-") else path.open("rb")
+            stdin: Any = sys.stdin
+            file = _Unclosed(stdin.buffer) if path == Path("-") else path.open("rb")
             yield _identified(stack.enter_context(cast(BinaryIO, file)), stack)
         except OSError as error:
             raise UnreadableError(f"it cannot be read: {error.strerror or error}") from error

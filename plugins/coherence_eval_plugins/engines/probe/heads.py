@@ -45,7 +45,7 @@ class Measures(NamedTuple):
 
     def pressures(self) -> FloatArray:
         """Return [sentences, kinds, knots]. Each is near 0 until its knot, and then rises."""
-        return np.logaddexp(0, self.odds[:, :, None] - np.array(KNOTS))
+        return np.asarray(np.logaddexp(0, self.odds[:, :, None] - np.array(KNOTS)))
 
     def summary(self) -> FloatArray:
         """Return the numbers of which the score is a weighted sum."""

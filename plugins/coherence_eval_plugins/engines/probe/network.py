@@ -40,7 +40,7 @@ class Memory:
     def recent(self) -> "Memory":
         if len(self.sentences) <= CONTEXT:
             return self
-        kept = np.r_[0, 1 - CONTEXT : 0]
+        kept: IntArray = np.r_[0, 1 - CONTEXT : 0]
         return Memory([each.take(kept, axis=1) for each in self.layers], self.sentences[kept])
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from coherence_eval import IntArray
 from coherence_eval_plugins.engines.neural.spacing import tidy
-from coherence_eval_plugins.engines.probe.network import STEP, Floats, Memory, Network
+from coherence_eval_plugins.engines.probe.graph import Floats
+from coherence_eval_plugins.engines.probe.network import STEP, Memory, Network
 
 POOLS = ("all", "joints", "last", "referring")
 """The tokens that are averaged. Joints open a sentence or follow a connective within it."""

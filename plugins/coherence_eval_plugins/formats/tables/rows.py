@@ -87,7 +87,7 @@ class _Table:
 
     def in_sheets(self, file: BinaryIO) -> Iterator[Row]:
         """Read the first sheet that has the column."""
-        found, names, records_of = None, [], sheets(file)
+        found, names, records_of = None, list[str](), sheets(file)
         for title, records in records_of.items():
             first = list(islice(records, LINES_ABOVE_A_HEADER + 1))
             lines = ["\t".join(" ".join(re.split(r'[\t\r\n"]', c)) for c in e.cells) for e in first]
@@ -126,12 +126,12 @@ class _Table:
 
     def _under(self, header: Header, first: list[str], records: Iterable[Cells]) -> Iterator[Row]:
         names = header.names
-        for number, line in enumerate(first[: header.above], 1):
-            if line.strip(_DELIMITERS + '\r\n" '):
+        for number, above in enumerate(first[: header.above], 1):
+            if above.strip(_DELIMITERS + '\r\n" '):
                 self._log.skip("line", "above the header", f"{self._path.name}:{number}")
         if twice := [name for name in names if name.strip() and names.count(name) > 1]:
-            problem = f"two columns are called {twice[0]!r}; rename one"
-            raise UnreadableError(f"line {header.above + 1}: {problem}")
+            clash = f"two columns are called {twice[0]!r}; rename one"
+            raise UnreadableError(f"line {header.above + 1}: {clash}")
         has_a_delimiter = isinstance(records, DelimitedRows)
         for line, cells, problem, warning in records:
             if has_a_delimiter and _overflows(cells, header):
