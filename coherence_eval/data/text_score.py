@@ -53,7 +53,7 @@ class Finding(Record):
 class TextScore(Record):
     """Higher is more coherent. Where `score` is None, `reason` says why.
 
-    `percentile` is the share of edited prose that scores lower, from 0 to 100, if the model knows.
+    `percentile` is the share of the model's reference texts that score lower, from 0 to 100.
     `aspects`, `findings` and the scores of `parts` are empty where the model has none. `warnings`
     are cautions about this text, and `kept` holds the columns that were copied from its table.
     """

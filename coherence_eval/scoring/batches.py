@@ -53,6 +53,11 @@ def score_each(
     sent = model._source if workers.are_elsewhere else model
     watch, lasting = LanguageWatch(model.components, log), lasting or workers.cache.keeps
     terms = {key: text for each in model.components for key, text in each.defined_terms.items()}
+    if model._among:
+        terms |= {
+            "among": model._among,
+            "percentile": f"The share of {model._among} that score lower.",
+        }
     batches = batched(Reading(each) if isinstance(each, Document) else each for each in texts)
     for wave in batched(batches, _BATCHES_AT_ONCE if workers.are_elsewhere else 1):
         arguments = [(sent, [each.document for each in own], explain, lasting) for own in wave]

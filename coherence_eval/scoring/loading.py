@@ -154,7 +154,8 @@ def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedM
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"the model {name} is damaged ({error})") from error
     _warn_of_changes(name, manifest, list(plan.used.values()))
-    return TrainedModel(name, model, ranking, plan, file.seen, file.reference, source)
+    among = manifest.trained_on.get("percentiles")
+    return TrainedModel(name, model, ranking, plan, file.seen, file.reference, source, among)
 
 
 def _warn_of_changes(name: str, manifest: Manifest, annotators: list[Annotator]) -> None:

@@ -29,7 +29,7 @@ class Manifest(Record):
 
 @dataclass(frozen=True)
 class ModelFile:
-    """`reference` holds the sorted scores of edited prose, from which percentiles come."""
+    """`reference` holds the sorted scores of some sound texts, from which percentiles come."""
 
     manifest: Manifest
     weights: Arrays

@@ -66,6 +66,7 @@ def train_model(
             "window": table.options.window,
             "task": dump_component(task),
             "seed": spec.seed,
+            "percentiles": "its training texts",
         },
     )
     file = ModelFile(manifest, weights, Seen.of(trained_on))

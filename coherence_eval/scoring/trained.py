@@ -46,6 +46,7 @@ class TrainedModel:
     _seen: Seen
     _reference: FloatArray | None
     _source: Source
+    _among: str | None = None  # What the percentiles are of, if not of edited prose.
 
     @property
     def components(self) -> tuple[Component, ...]:

@@ -17,10 +17,10 @@ _LABEL_ROOM = 4.5  # In percent of the strip: what a number needs on a phone.
 _LOWEST, _RISE = 15, 0.85  # So that the weakest paragraph is still seen in the strip.
 _OPENING = 70
 _BANDS = (
-    (5, "far less coherent than most edited prose"),
-    (25, "less coherent than most edited prose"),
-    (75, "about as coherent as edited prose usually is"),
-    (101, "more coherent than most edited prose"),
+    (5, "far less coherent than most {}"),
+    (25, "less coherent than most {}"),
+    (75, "about as coherent as most {}"),
+    (101, "more coherent than most {}"),
 )
 
 
@@ -69,7 +69,9 @@ class TextView:
         """Return the percentile in words, unless a warning puts it in doubt."""
         if self.text.percentile is None or self.text.warnings:
             return None
-        return next(words for limit, words in _BANDS if self.text.percentile < limit)
+        words = next(words for limit, words in _BANDS if self.text.percentile < limit)
+        among = self.text._terms.get("among")
+        return words.format(f"of {among}" if among else "edited prose")
 
     @property
     def share_below(self) -> str:

@@ -140,4 +140,5 @@ def test_a_model_trained_from_python_scores_with_percentiles(spacy_model):
     assert scores == score(texts, model=load_model("models/grid.zip"))
     ranked = [each.percentile for each in sorted(scores, key=lambda each: each.score)]
     assert ranked == sorted(ranked)
+    assert "most of its training texts" in scores[0]._repr_html_()
     assert 0 <= ranked[0] < ranked[-1] <= 100

@@ -30,7 +30,7 @@ _MOST_LIKELIHOOD, _MOST_GAIN = -2.0, 1.5
 class Weights(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
-    encoder: float = Field(default=1, description="Of the encoder's mean chance.")
+    encoder: float = Field(default=1, description="Of the encoder's mean probability.")
     likelihood: float = Field(default=1, description="Of the language model's likelihood.")
     gain: float = Field(default=0, description="Of its gain from context.")
     echo: float = Field(default=0, description="Of the gain that only copying explains.")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Encoder(PretrainedScorer):
     """A pretrained encoder, tuned to prefer originals to damaged texts.
 
-    The score is the mean chance that a sentence was written to follow what stands before it.
+    The score is the mean probability that a sentence was written to follow what is before it.
     `coh-eval train-encoder` tunes another model, or on other texts, as `tuning` says.
     """
 
