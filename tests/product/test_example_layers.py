@@ -36,9 +36,6 @@ def component(kind, name):
 
 def test_its_scores_are_the_same_however_the_work_is_done(documents):
     from distributed import LocalCluster
-    from joblib.externals.loky import get_reusable_executor
-
-    get_reusable_executor(reuse=True).shutdown()  # An earlier test's workers lack this plugin.
 
     def figures(overrides=SMALL, **options):
         return run(EXAMPLE / "spec.toml", overrides=overrides, **options).outcomes
@@ -53,7 +50,9 @@ def test_its_scores_are_the_same_however_the_work_is_done(documents):
 
     figures(SMALL | {"seed": 1})  # The next run takes the layers from the cache.
     assert figures() == figures(jobs=2, cache=False) == results.outcomes
-    with LocalCluster(1, 1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
         assert figures(scheduler=cluster.scheduler_address, cache=False) == results.outcomes
 
     annotated = component("annotator", "example-discourse").annotate(documents, Log())

@@ -34,12 +34,14 @@ def visit(document):
         print(document.id, file=calls)
     if (mishap := folder / document.id).exists():
         what = mishap.read_text()
-        mishap.unlink()
-        if what == "raise":
+        if what != "always raise":
+            mishap.unlink()
+        if what.endswith("raise"):
             raise ZeroDivisionError("on purpose")
         if what == "hang":
             (folder / "hanging").touch()
             time.sleep(600)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         os.kill(os.getpid(), getattr(signal, what))
 
 class Slow(Scorer):
@@ -287,8 +289,9 @@ def score_command(*flags):
 
 def test_score_resumes_and_spreads(site, cli):
     whole = cli(*score_command("--no-cache")).stdout
-    write("39", "raise")
+    fault = write("39", "always raise")  # A batch that fails is tried again, text by text.
     assert cli(*score_command(), status=2).stdout.splitlines() == whole.splitlines()[:38]
+    Path(fault).unlink()
     calls()
     assert cli(*score_command()).stdout == whole
     assert calls() == 7

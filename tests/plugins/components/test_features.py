@@ -1,13 +1,15 @@
 """The papers' worked examples, and the fast path against the plain one."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from coherence_eval import Grid, Relation, Span
+from coherence_eval import Features, Grid, Relation, Span
 from coherence_eval_plugins.components.featurizers.ngram import Ngram
+from coherence_eval_plugins.components.rankers.svm import Svm
 from coherence_eval_plugins.engines import transition_codes, transitions
 from coherence_eval_tasks.support.pairs import Shuffled, as_training
 from tests import plain
@@ -107,6 +109,14 @@ def test_scoring_an_order_equals_scoring_a_document_written_in_it(table):
         assert ranking.score(item) == pytest.approx(expected, abs=1e-12)
         distinct.update(expected)
     assert len(distinct) > 2
+
+
+def test_rankers_that_train_in_threads_of_one_process_learn_what_they_learn_alone():
+    names, values = tuple("abcdefghij"), np.random.default_rng(0).random((600, 6, 10))
+    training = as_training([Shuffled("", Features(names, own), 5) for own in values], seed=0)
+    alone = Svm(c=1).fit(training)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(Svm(c=1).fit, [training] * 8)) == [alone] * 8
 
 
 @pytest.mark.parametrize("seed", range(30))

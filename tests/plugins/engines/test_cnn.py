@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 import tomli_w
 import torch
-from coherence_eval_tasks.pairs import Shuffled, as_training
 
 import coherence_eval
 from coherence_eval import Chain, Epoch, Grid, Mention, Results, SpecError, TrainingError
@@ -19,6 +18,7 @@ from coherence_eval_plugins.components.featurizers.cnn import Cnn
 from coherence_eval_plugins.engines.convolution import pools, trainer
 from coherence_eval_plugins.engines.convolution.network import Network, Vocabulary, prepare
 from coherence_eval_plugins.engines.convolution.schedule import Schedule
+from coherence_eval_tasks.support.pairs import Shuffled, as_training
 from tests import plain_cnn
 from tests.builders import (
     accuracies,

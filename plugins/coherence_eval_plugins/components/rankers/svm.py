@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
+from threading import Lock
 
 import numpy as np
 from pydantic import Field
@@ -18,6 +19,8 @@ from coherence_eval import (
 )
 
 _MOST_ITERATIONS = 10_000
+# The solver has one random generator for the process, and a cluster's worker has many threads.
+_SOLVER = Lock()
 
 
 @dataclass(frozen=True)
@@ -77,5 +80,6 @@ class Svm(Ranker):
             max_iter=_MOST_ITERATIONS,
             random_state=training.seed % 2**32,
         )
-        solver.fit(differences, signs)
+        with _SOLVER:
+            solver.fit(differences, signs)
         return LinearRanking(dict(zip(names, solver.coef_[0].tolist(), strict=True)))
