@@ -41,7 +41,8 @@ def visit(document):
         if what == "hang":
             (folder / "hanging").touch()
             time.sleep(600)
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+        if what == "SIGINT":  # A background job ignores it. Dask's threads may set no handler.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
         os.kill(os.getpid(), getattr(signal, what))
 
 class Slow(Scorer):
