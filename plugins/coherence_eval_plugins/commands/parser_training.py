@@ -13,7 +13,7 @@ from coherence_eval_plugins.commands.annotator_options import (
     with_annotator,
 )
 from coherence_eval_plugins.commands.gold import corpus_options, gold_documents
-from coherence_eval_plugins.commands.layers import measures
+from coherence_eval_plugins.commands.measures import measures
 
 
 @click.command()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from coherence_eval import Document, Relation, Span
-from coherence_eval_plugins.commands.layers.measure import Measure, matches, means
+from coherence_eval_plugins.commands.measures.measure import Measure, matches, means
 
 
 def compare(gold: Iterable[Document], parsed: Iterable[Document]) -> list[Measure]:

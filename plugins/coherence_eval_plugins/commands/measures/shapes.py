@@ -5,7 +5,7 @@ from itertools import chain, combinations
 from typing import Any
 
 from coherence_eval import Chain, Document, Layer, Mark, PluginError
-from coherence_eval_plugins.commands.layers.measure import Measure, matches, means
+from coherence_eval_plugins.commands.measures.measure import Measure, matches, means
 
 _NAMES = ("precision", "recall", "F1")
 
