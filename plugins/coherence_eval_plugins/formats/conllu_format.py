@@ -13,13 +13,19 @@ from typing import Any
 from coherence_eval import PARAGRAPHS, Chain, Log, Mark, Sentence, Span, check_sentence_count
 from coherence_eval_plugins.formats.brackets import Brackets
 from coherence_eval_plugins.formats.text_files import fault, read_lines
-from coherence_eval_plugins.support.layers import DEPS, FEATS, LEMMAS, MISC, XPOS
+from coherence_eval_plugins.formats.trees.discourse_column import (
+    Cell,
+    discourse_layers,
+    marked_cells,
+)
+from coherence_eval_plugins.support.layers import CLAUSES, DEPS, FEATS, LEMMAS, MISC, RST, XPOS
 
 _COLUMNS = 10
 _ID, _FORM, _UPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 6, 7, 9
 _OTHER_COLUMNS = {LEMMAS: 2, XPOS: 4, FEATS: 5, DEPS: 8, MISC: _MISC}
 LAYERS = frozenset(
-    {"tags", "dependencies", "coreference", *(each.name for each in (*_OTHER_COLUMNS, PARAGRAPHS))}
+    {"tags", "dependencies", "coreference"}
+    | {each.name for each in (*_OTHER_COLUMNS, PARAGRAPHS, CLAUSES, RST)}
 )
 _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
@@ -40,6 +46,7 @@ class ConlluDocument:
     brackets: Brackets = field(default_factory=Brackets)
     columns: list[Columns] = field(default_factory=list)
     paragraph_starts: list[int] = field(default_factory=list)
+    discourse: list[Cell] = field(default_factory=list)
 
     @property
     def id(self) -> str | None:
@@ -49,9 +56,8 @@ class ConlluDocument:
     def genre(self) -> str | None:
         return self.comments.get("meta::genre") or self.comments.get("genre")
 
-    @property
-    def open_layers(self) -> dict[Any, tuple[Any, ...]]:
-        """The paragraphs, and each other column that holds more than underscores."""
+    def open_layers(self, path: Path, log: Log) -> dict[Any, tuple[Any, ...]]:
+        """Return the paragraphs, clauses and tree, and each column of more than underscores."""
         layers: dict[Any, tuple[Any, ...]] = {}
         for number, layer in enumerate(_OTHER_COLUMNS):
             values = tuple([each[number] for each in self.columns])
@@ -61,7 +67,7 @@ class ConlluDocument:
             spans = [Span(row, 0, len(each.words)) for row, each in enumerate(self.sentences)]
             bounds = pairwise(sorted({0, *self.paragraph_starts, len(spans)}))
             layers[PARAGRAPHS] = tuple(Mark("paragraph", tuple(spans[a:b])) for a, b in bounds)
-        return layers
+        return layers | discourse_layers(self.discourse, self.sentences, path, log)
 
     def chains(self, path: Path, name: str, log: Log) -> tuple[Chain, ...] | None:
         if not (self.brackets.fields or self.brackets.marks):
@@ -121,8 +127,9 @@ def _cells(rows: list[str], numbers: list[int], path: Path) -> list[str]:
 def _add_sentence(cells: list[str], lines: list[int], path: Path, into: ConlluDocument) -> None:
     ranges, empty_nodes = _other_rows(cells[_ID::_COLUMNS], lines, path)
     multiwords = [(cells[row * _COLUMNS : (row + 1) * _COLUMNS], lines[row]) for row in ranges]
-    _drop(ranges, cells, lines)
     index = len(into.sentences)
+    into.discourse += marked_cells(cells[_MISC::_COLUMNS], cells[_ID::_COLUMNS], index, lines)
+    _drop(ranges, cells, lines)
     into.brackets.marks += [
         (found[1], index, node, lines[node])
         for node, misc in enumerate(cells[_MISC::_COLUMNS])

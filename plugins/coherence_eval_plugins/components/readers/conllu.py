@@ -23,7 +23,8 @@ class ConlluReader(FileReader):
     """CoNLL-U files, such as those of Universal Dependencies, with CorefUD's coreference.
 
     Each `# newdoc` starts a document, and a file without any is one. A file or folder whose name
-    ends in train, dev or test gives its documents that split.
+    ends in train, dev or test gives its documents that split. Clauses and rhetorical trees are read
+    from GUM's `Discourse=`, and clauses alone from DISRPT's marks.
     """
 
     name = "conllu"
@@ -53,7 +54,7 @@ class ConlluReader(FileReader):
                 document_id,
                 tuple(parsed.sentences),
                 chains=parsed.chains(file, document_id, log),
-                open_layers=parsed.open_layers,
+                open_layers=parsed.open_layers(file, log),
                 genre=parsed.genre,
                 split=split,
                 language=self.language or (treebank[1] if treebank else None),

@@ -18,7 +18,7 @@ _GDTB = Path("rst", "gdtb", "pdtb")
 
 
 class GumReader(FileReader):
-    """The GUM corpus, with the discourse relations of GDTB.
+    """The GUM corpus, with its rhetorical trees and the discourse relations of GDTB.
 
     Reads dep/*.conllu, the relations under rst/gdtb/pdtb, and the splits in splits.md.
     Masked texts are left out.
@@ -54,7 +54,7 @@ class GumReader(FileReader):
                 tuple(parsed.sentences),
                 relations=relations,
                 chains=parsed.chains(file, file.stem, log),
-                open_layers=parsed.open_layers,
+                open_layers=parsed.open_layers(file, log),
                 genre=parsed.genre or genre_in_name(file.stem),
                 split=splits.get(file.stem),
             )

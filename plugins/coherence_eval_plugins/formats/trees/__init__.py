@@ -1,0 +1,1 @@
+"""Rhetorical trees, and the files that hold them."""
