@@ -2,5 +2,6 @@
 
 from coherence_eval_plugins.components.roles.discourse import Discourse
 from coherence_eval_plugins.components.roles.grammatical import Grammatical
+from coherence_eval_plugins.components.roles.rst import Rst
 
-COMPONENTS: list[type] = [Discourse, Grammatical]
+COMPONENTS: list[type] = [Discourse, Grammatical, Rst]

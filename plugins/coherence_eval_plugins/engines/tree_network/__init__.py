@@ -1,0 +1,1 @@
+"""A graph network over a rhetorical tree."""
