@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from coherence_eval import Chain, Mention
-from coherence_eval_plugins.commands.layers import measures
+from coherence_eval_plugins.commands.measures import measures
 from tests.builders import nouns, write
 
 # The reader's words are cut otherwise than raw text is, so its marks must be moved.

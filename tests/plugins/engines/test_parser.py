@@ -12,7 +12,7 @@ import coherence_eval
 from coherence_eval import Document, Log, Relation, Span
 from coherence_eval.models.afresh import Afresh
 from coherence_eval.scoring.texts import as_document
-from coherence_eval_plugins.commands.layers.relation_measures import compare
+from coherence_eval_plugins.commands.measures.relations import compare
 from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
 from coherence_eval_plugins.components.readers.gum import GumReader
 from coherence_eval_plugins.components.readers.pdtb3 import Pdtb3Reader
