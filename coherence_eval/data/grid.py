@@ -22,6 +22,8 @@ class Grid:
 
     `proper` says whether each entity has a proper mention, and `types` gives its type of named
     entity, or "". They are there for a component that needs `tags` and `named-entities`.
+    With `tags`, a grid that is made from a text also has `words`: the different words that head
+    each entity's mentions, sorted, and without pronouns unless it has nothing else.
     """
 
     height: int
@@ -33,6 +35,7 @@ class Grid:
     role_sets: tuple[tuple[str, ...], ...]
     proper: tuple[bool, ...] | None = None
     types: tuple[str, ...] | None = None
+    words: tuple[tuple[str, ...], ...] | None = None
 
     @classmethod
     def from_columns(
@@ -84,6 +87,7 @@ class Grid:
             contents=self.contents[cells],
             proper=self.proper and tuple(compress(self.proper, wanted)),
             types=self.types and tuple(compress(self.types, wanted)),
+            words=self.words and tuple(compress(self.words, wanted)),
         )
 
     def select(self, rows: Sequence[int]) -> Self:

@@ -69,7 +69,11 @@ class GridMaker:
             if len(grid.rows) and not 0 <= grid.rows.min() <= grid.rows.max() < grid.height:
                 self._check(mentions, document)
             if TAGS.name in self.needs:
-                grid = replace(grid, proper=tuple(_is_proper(each, document) for each in entities))
+                grid = replace(
+                    grid,
+                    proper=tuple(_is_proper(each, document) for each in entities),
+                    words=tuple(_words(each, document) for each in entities),
+                )
             if NAMED_ENTITIES.name in self.needs:
                 grid = replace(grid, types=tuple(_type(each, document) for each in entities))
         return grid
@@ -116,6 +120,16 @@ def _at_heads(entity: Entity, document: Document, column: str) -> Iterable[str]:
 
 def _is_proper(entity: Entity, document: Document) -> bool:
     return "PROPN" in _at_heads(entity, document, "tags")
+
+
+def _words(entity: Entity, document: Document) -> tuple[str, ...]:
+    words: set[str] = set()
+    pronouns: set[str] = set()
+    for row, _, _, head in entity.mentions:
+        sentence = document.sentences[row]
+        is_pronoun = sentence.tags and sentence.tags[head] == "PRON"
+        (pronouns if is_pronoun else words).add(sentence.words[head])
+    return tuple(sorted(words or pronouns))
 
 
 def _type(entity: Entity, document: Document) -> str:

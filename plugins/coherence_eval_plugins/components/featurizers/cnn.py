@@ -1,5 +1,6 @@
 """The `cnn` featurizer."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Literal
 
@@ -10,6 +11,7 @@ from coherence_eval_plugins.engines.convolution.columns import (
     MOST_COMBINATIONS,
     Architecture,
     Columns,
+    Tokens,
     lay_out,
     tokenize,
 )
@@ -58,11 +60,20 @@ class Cnn(Featurizer):
         default=False, description="Join to each role how often it occurs in its column: 2, 3, 4+."
     )
     entity_features: EntityFeatures = ()
+    entity_vectors: bool = Field(
+        default=False,
+        description="Join to each role an embedding of its entity, made from the shipped vectors "
+        "of the entity's words, which must be English.",
+    )
     device: str = Field(default="cpu", description="Where to train, such as 'cuda' or 'cuda:1'.")
 
     @property
     def needs(self) -> frozenset[Layer]:  # type: ignore[override]
-        return layers_for(self.entity_features)
+        return layers_for(self.entity_features) | ({"tags"} if self.entity_vectors else set())
+
+    @property
+    def made_for(self) -> str | None:  # type: ignore[override]
+        return "en" if self.entity_vectors else None
 
     def check(self) -> None:
         check_device(self.device)
@@ -80,5 +91,13 @@ class Cnn(Featurizer):
             dropout=self.dropout,
             device=self.device,
             positions=self.length // self.pool if self.output == "positional" else 0,
+            entity_vectors=self.entity_vectors,
         )
-        return lay_out(columns, orders, architecture, multiply=self.cells == "product")
+        multiply = self.cells == "product"
+        return lay_out(columns, self._words(grid), orders, architecture, multiply=multiply)
+
+    def _words(self, grid: Grid) -> Sequence[Tokens]:
+        if not self.entity_vectors:
+            return [()] * len(grid.entities)
+        # A ready grid has no text, and names each entity by its word.
+        return grid.words or [(name,) for name in grid.entities]

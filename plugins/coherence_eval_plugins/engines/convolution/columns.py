@@ -22,7 +22,10 @@ Cell = tuple[Tokens, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """With `positions`, that many pools have output weights of their own; with 0, all share."""
+    """With `positions`, that many pools have output weights of their own; with 0, all share.
+
+    With `entity_vectors`, a filled cell also holds the vector of its entity's words.
+    """
 
     embedding: int
     filters: int
@@ -31,6 +34,7 @@ class Architecture:
     dropout: float
     device: str
     positions: int = 0
+    entity_vectors: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,7 +42,8 @@ class Columns:
     """Cell `i` lies in column `columns[i]`, holds `bags[contents[i]]`, and copies `origins[i]`.
 
     An origin is a filled cell of the grid, in sentence `rows[origin]`. Origins of one `kind`
-    have the same column and the same roles, and stand next to each other.
+    have the same column and the same roles, and stand next to each other. `words[b]` are
+    those of the entity that has `bags[b]`, if the network reads them.
     """
 
     architecture: Architecture
@@ -50,6 +55,7 @@ class Columns:
     columns: IntArray
     contents: IntArray
     bags: tuple[Tokens, ...]
+    words: tuple[Tokens, ...]
 
     def only(self, orders: slice) -> Self:
         return replace(self, orders=self.orders[orders])
@@ -84,27 +90,31 @@ def tokenize(
 
 def lay_out(
     columns: Sequence[Sequence[tuple[Cell, int]]],
+    words: Sequence[Tokens],
     orders: IntArray,
     architecture: Architecture,
     *,
     multiply: bool,
 ) -> Columns:
     """Lay the columns out. To `multiply` is to give each choice of one role a cell a column."""
-    bags: dict[Tokens, int] = {}
+    bags: dict[tuple[Tokens, Tokens], int] = {}
     rows: list[int] = []
     kinds: list[int] = []
     origins: list[int] = []
     numbers: list[int] = []
     contents: list[int] = []
     width = 0
-    for column in columns:
+    for column, own_words in zip(columns, words, strict=True):
         cells = [cell for cell, _ in column]
         first = len(rows)
         rows += [row for _, row in column]
         for index, cell in enumerate(cells):
             kinds.append(kinds[-1] if index and cell == cells[index - 1] else first + index)
         choices = [
-            [bags.setdefault(bag, len(bags)) for bag in (cell if multiply else [sum(cell, ())])]
+            [
+                bags.setdefault((bag, own_words), len(bags))
+                for bag in (cell if multiply else [sum(cell, ())])
+            ]
             for cell in cells
         ]
         for chosen in _combinations(choices, repr(cells)):
@@ -121,7 +131,8 @@ def lay_out(
         origins=np.array(origins, dtype=np.int64),
         columns=np.array(numbers, dtype=np.int64),
         contents=np.array(contents, dtype=np.int64),
-        bags=tuple(bags),
+        bags=tuple(bag for bag, _ in bags),
+        words=tuple(own for _, own in bags),
     )
 
 

@@ -21,6 +21,7 @@ from torch.nn import Parameter
 from coherence_eval import FloatArray
 from coherence_eval_plugins.engines.convolution.columns import Architecture, Columns, Tokens
 from coherence_eval_plugins.engines.convolution.kernels import look_up, max_pool
+from coherence_eval_plugins.engines.convolution.meanings import Meanings
 from coherence_eval_plugins.engines.convolution.pools import (
     FIRST_BAG,
     Pools,
@@ -30,6 +31,7 @@ from coherence_eval_plugins.engines.convolution.pools import (
     in_parts,
     merge,
 )
+from coherence_eval_plugins.support.word_vectors import SIZE
 
 _EMBEDDING_RANGE = 0.01
 _STRETCHES_AT_ONCE = 4096
@@ -64,20 +66,32 @@ class Stretches:
     windows: NDArray[np.int32]
     tokens: csr_array
     positions: NDArray[np.int32] | None = None
+    meanings: Meanings | None = None
 
     @classmethod
-    def of(cls, stretches: NDArray[np.int32], cells: csr_array, shape: Architecture) -> Self:
+    def of(
+        cls,
+        stretches: NDArray[np.int32],
+        cells: csr_array,
+        words: Sequence[Tokens],
+        shape: Architecture,
+    ) -> Self:
         positions = None
         if shape.positions:
             stretches, positions = stretches[:, :-1], stretches[:, -1].copy()
         different, windows = distinct_rows(sliding_window_view(stretches, shape.window, axis=1))
-        return cls(windows, hstack([cells[own] for own in different.T], format="csr"), positions)
+        tokens = hstack([cells[own] for own in different.T], format="csr")
+        meanings = Meanings.of(different, words) if shape.entity_vectors else None
+        return cls(windows, tokens, positions, meanings)
 
     def __getitem__(self, chosen: NDArray[Any] | slice) -> "Stretches":
         own = self.windows[chosen]
         used, places = np.unique(own, return_inverse=True)
         positions = None if self.positions is None else self.positions[chosen]
-        return Stretches(places.reshape(own.shape).astype(np.int32), self.tokens[used], positions)
+        windows = places.reshape(own.shape).astype(np.int32)
+        return Stretches(
+            windows, self.tokens[used], positions, self.meanings and self.meanings[used]
+        )
 
     def __len__(self) -> int:
         return len(self.windows)
@@ -85,17 +99,20 @@ class Stretches:
 
 def prepare(items: Sequence[Columns], vocabulary: Vocabulary) -> tuple[Stretches, csr_array]:
     """Return the different stretches of all the items, and their counts in each order."""
-    bags = sorted({bag for item in items for bag in item.bags})
+    bags = sorted({bag for item in items for bag in zip(item.bags, item.words, strict=True)})
     numbers = {bag: number for number, bag in enumerate(bags, FIRST_BAG)}
     parts: list[Pools] = []
     shape = items[0].architecture
     count = count_joined_pools if shape.positions else count_pools
     for item in items:
-        own = np.array([numbers[bag] for bag in item.bags], dtype=np.int64)
+        own = np.array(
+            [numbers[bag] for bag in zip(item.bags, item.words, strict=True)], dtype=np.int64
+        )
         parts += (count(part, own) for part in in_parts(item))
     pools = parts[0] if len(parts) == 1 else merge(parts)
     del parts
-    return Stretches.of(pools.stretches, vocabulary.cells(bags), shape), pools.counts
+    cells = vocabulary.cells([tokens for tokens, _ in bags])
+    return Stretches.of(pools.stretches, cells, [words for _, words in bags], shape), pools.counts
 
 
 class Network(torch.nn.Module):
@@ -113,11 +130,17 @@ class Network(torch.nn.Module):
         self.biases = Parameter(torch.zeros(filters))
         outputs = (architecture.positions, filters) if architecture.positions else (filters,)
         self.output = uniform((6 / (prod(outputs) + 1)) ** 0.5, *outputs)
+        if architecture.entity_vectors:
+            self.projection = uniform(_EMBEDDING_RANGE, SIZE, size)
 
     def forward(self, stretches: Stretches, kept: torch.Tensor | None = None) -> torch.Tensor:
         """Return each stretch's value. `kept` scales its pooled features, for dropout."""
         table = (self.embeddings @ self.filters).flatten(0, 1)
         responses = look_up(table, stretches.tokens)
+        if meanings := stretches.meanings:
+            vectors = self.place(meanings.vectors).to(table.dtype)
+            table = (vectors @ (self.projection @ self.filters)).flatten(0, 1)
+            responses = responses + look_up(table, meanings.look_ups())
         pooled = max_pool(responses, self.place(stretches.windows.T.copy()))
         features = (pooled + self.biases).relu_()  # Both commute with the maximum.
         features = features if kept is None else features * kept

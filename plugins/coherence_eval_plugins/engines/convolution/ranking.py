@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import torch
 
 from coherence_eval import Arrays, Epoch, FloatArray
 from coherence_eval_plugins.engines.convolution.columns import Architecture, Columns
+from coherence_eval_plugins.engines.convolution.epochs import weights_of, with_weights
 from coherence_eval_plugins.engines.convolution.network import (
     Network,
     Vocabulary,
@@ -32,8 +32,9 @@ class NetworkRanking:
             return np.concatenate([counts @ self.network.values(own) for own, counts in prepared])
 
     def arrays(self) -> Arrays:
-        weights = {name: each.float().numpy() for name, each in self.network.state_dict().items()}
-        return weights | {"tokens": np.array(self.vocabulary.tokens, dtype=np.str_)}
+        return weights_of(self.network) | {
+            "tokens": np.array(self.vocabulary.tokens, dtype=np.str_)
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
@@ -48,10 +49,6 @@ class NetworkRanking:
             dropout=0,
             device="cpu",
             positions=len(arrays["output"]) if arrays["output"].ndim == 2 else 0,
+            entity_vectors="projection" in arrays,
         )
-        network = Network(len(vocabulary), shape, seed=0).double()
-        for name, weights in network.named_parameters():
-            if arrays[name].shape != weights.shape:
-                raise ValueError(f"the network's {name} have the wrong shape")
-            weights.data.copy_(torch.from_numpy(arrays[name]))
-        return cls(network, vocabulary)
+        return cls(with_weights(Network(len(vocabulary), shape, seed=0), arrays), vocabulary)

@@ -1,13 +1,21 @@
 """How long a training goes on, and which pairs decide that."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from coherence_eval import Epoch, IntArray, Training
-from coherence_eval_plugins.engines.convolution.columns import Columns
+
+
+class _HasOrders(Protocol):
+    @property
+    def orders(self) -> Sized: ...
+
+
+Item = TypeVar("Item", bound=_HasOrders)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +29,7 @@ class Schedule:
     def is_over(self, history: Sequence[Epoch]) -> bool:
         return len(history) >= min(self.epochs, best_epoch(history) + self.patience)
 
-    def sides(self, training: Training[Columns]) -> tuple[list[Columns], IntArray, IntArray]:
+    def sides(self, training: Training[Item]) -> tuple[list[Item], IntArray, IntArray]:
         """Return all inputs, the pairs to train on, and those for early stopping."""
         inputs, pairs = list(training.inputs), training.pairs
         heights = [len(item.orders) for item in inputs]
