@@ -1,7 +1,7 @@
 """Rankers: they learn from pairs."""
 
-from coherence_eval_plugins.components.rankers.pairwise import Pairwise
+from coherence_eval_plugins.components.rankers.pairwise import Pairwise, TreePairwise
 from coherence_eval_plugins.components.rankers.probe_weights import ProbeWeights
 from coherence_eval_plugins.components.rankers.svm import Svm
 
-COMPONENTS: list[type] = [Pairwise, ProbeWeights, Svm]
+COMPONENTS: list[type] = [Pairwise, ProbeWeights, Svm, TreePairwise]

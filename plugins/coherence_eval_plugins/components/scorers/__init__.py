@@ -13,6 +13,7 @@ from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNg
 from coherence_eval_plugins.components.scorers.surface import Length, WordOverlap
 from coherence_eval_plugins.components.scorers.thorough import Thorough
 from coherence_eval_plugins.components.scorers.trained import Trained
+from coherence_eval_plugins.components.scorers.tree_network import TreeNetwork
 
 COMPONENTS: list[type] = [
     Blend,
@@ -29,5 +30,6 @@ COMPONENTS: list[type] = [
     RelationNgrams,
     Thorough,
     Trained,
+    TreeNetwork,
     WordOverlap,
 ]
