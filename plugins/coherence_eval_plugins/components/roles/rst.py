@@ -26,8 +26,9 @@ class Rst(RoleScheme):
     name = "rst"
     needs = frozenset({RST.name})
     defined_terms: ClassVar[Mapping[str, str]] = {
-        ".N": "nucleus: the main side of a rhetorical relation, or either of two equal sides",
-        ".S": "satellite: the side of a rhetorical relation that supports the other",
+        # A term "S" would replace that of the grammatical roles in a report that has both.
+        "N": "nucleus: the main side of a rhetorical relation, or either of two equal sides. In a "
+        "role such as causal.S, the S is the satellite, which supports the nucleus",
         "adversative": "the clauses are contrasted, or one concedes a point",
         "attribution": "one clause says who said or thought the other",
         "causal": "one clause is a cause or a result of the other",
