@@ -9,6 +9,7 @@ from coherence_eval_plugins.components.readers.grids import GridsReader
 from coherence_eval_plugins.components.readers.gum import GumReader
 from coherence_eval_plugins.components.readers.pdtb2 import Pdtb2Reader
 from coherence_eval_plugins.components.readers.pdtb3 import Pdtb3Reader
+from coherence_eval_plugins.components.readers.rst import RstReader
 from coherence_eval_plugins.components.readers.table import TableReader
 from coherence_eval_plugins.components.readers.text import TextReader
 
@@ -22,6 +23,7 @@ COMPONENTS: list[type] = [
     GumReader,
     Pdtb2Reader,
     Pdtb3Reader,
+    RstReader,
     TableReader,
     TextReader,
 ]

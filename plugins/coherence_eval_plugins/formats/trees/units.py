@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from coherence_eval import Log, Mark, MarkLayer, Sentence, Span
+from coherence_eval import Log, Mark, Sentence, Span
 from coherence_eval_plugins.formats.text_files import fault
 from coherence_eval_plugins.formats.trees.relation_names import SAME_UNIT, known_name
 from coherence_eval_plugins.support.layers import CLAUSES, RST
@@ -13,7 +13,7 @@ from coherence_eval_plugins.support.layers import CLAUSES, RST
 Place = tuple[int, int]
 """A sentence, and a word in it."""
 
-Layers = dict[MarkLayer, tuple[Mark, ...]]
+Layers = dict[Any, tuple[Mark, ...]]
 
 
 class Unit(NamedTuple):
