@@ -1,6 +1,6 @@
 """`coh-eval grid`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +16,21 @@ from coherence_eval.catalog.catalog import Catalog
 from coherence_eval.cli.options import pass_catalog
 from coherence_eval.cli.spec_options import set_option, spec_argument
 from coherence_eval.cli.terminal import console, print_skipped, print_table, say
+from coherence_eval.cli.trees import print_tree, tree_layers
 from coherence_eval.data.documents import Document, for_reordering
 from coherence_eval.data.grid import Grid
+from coherence_eval.data.layers import Layer, MarkLayer
 from coherence_eval.models.assembled import Part
 from coherence_eval.models.grid_maker import GridMaker
 from coherence_eval.models.rows import SENTENCES
 from coherence_eval.report.brown import as_brown, brown_file_name
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.spec import Spec, load_spec
+from coherence_eval.spec.supply import Supply
 from coherence_eval.work.workers import Workers
 
 _RULE_AND_PADDING = 3
+_NO_GRID = "a scorer has no grid; choose a model with an extractor and roles"
 
 
 @click.command()
@@ -60,45 +64,75 @@ def grid(
 ) -> None:
     """Show a document's matrix: a row for each sentence or clause, a column for each entity.
 
+    If a model reads a tree, that is drawn too.
+
     DOCUMENT is an id in the spec's corpus, or ID#2 for its second window. Default: the first.
     """
     usual = catalog.usual_task.get("name") if order else None
     loaded = load_spec(spec, catalog, overrides, with_tasks=bool(order), default_task=usual)
-    models = _grid_models(loaded, model)
+    parts = _parts(loaded, model)
+    models = _distinct_grids(parts)
     if export:
         if order:
             raise CohEvalError("--export writes the written order, so it takes no --order")
+        if not models:
+            raise CohEvalError(_NO_GRID)
         if len(models) > 1:
             raise CohEvalError(f"choose the grid to export with --model: {', '.join(models)}")
-        _export(next(iter(models.values()))[1], PlannedCorpus.read(loaded), document, export)
+        _export(next(iter(models.values())), PlannedCorpus.read(loaded), document, export)
         return
+    with_marks = [name for name, part in parts.items() if _reads_marks(part, catalog)]
+    if not (models or with_marks):
+        raise CohEvalError(_NO_GRID)
     corpus = PlannedCorpus.read(loaded.by_corpus()[0])
     found, texts = _find_document(corpus, document), dict[str, list[list[str]]]()
     supply = next(iter(corpus.plan.supplies.values()), None)
     places = _parse_order(order, found) if order else range(len(found))
-    for name, (part, maker) in models.items():
-        chosen, label = found, ""
-        if supply:
-            afresh = supply.afresh_for(part.needs)
-            (chosen,) = afresh.versions(for_reordering(found), np.array([places]))
-            label = f", {protocol}" if (protocol := supply.protocol_of(part)) else ""
+    sentences = [f"S{each + 1}" for each in places]
+    for name, maker in models.items():
+        chosen, label = _as_read(found, places, parts[name], supply)
         matrix, own = maker.make(chosen), maker.row_texts(chosen)
-        numbers = [f"S{each + 1}" for each in places]
-        numbers = numbers if maker.rows == SENTENCES else [f"R{n + 1}" for n in range(len(own))]
+        numbers = sentences if maker.rows == SENTENCES else [f"R{n + 1}" for n in range(len(own))]
         texts[maker.rows] = list(map(list, zip(numbers, own, strict=True)))
         roles = " + ".join(each.name for each in maker.schemes)
         say(f"{found.id}, model {name} ({maker.extractor.name} x {roles}{label})", "bold")
-        columns = _named_columns(matrix, entities) if entities else _fullest_first(matrix)
-        pages = list(_pages(matrix, columns))
-        if not (every or entities):
-            pages = pages[:1]
-        for page in pages:
-            _print_page(matrix, page, numbers)
-        shown = sum(map(len, pages))
-        more = "; --all shows the rest" if shown < len(columns) else ""
-        say(f"{shown:,} of {len(matrix.entities):,} entities{more}\n")
+        _print_matrix(matrix, numbers, entities, every)
+    drawn = set[Layer]()
+    for name in with_marks:
+        chosen, label = _as_read(found, places, parts[name], supply)
+        for layer in sorted(tree_layers(chosen, parts[name].needs) - drawn):
+            drawn.add(layer)
+            say(f"{found.id}, model {name} (the tree in {layer}{label})", "bold")
+            print_tree(chosen, layer, sentences)
+    if not (models or drawn):
+        raise CohEvalError(f"{_NO_GRID}, or one that finds a tree in {found.id}")
     for rows in texts.values():
         print_table(["", ""], rows)
+
+
+def _as_read(
+    document: Document, places: Sequence[int], part: Part, supply: Supply | None
+) -> tuple[Document, str]:
+    """Return the document as the model gets it in this order, and its protocol for a heading."""
+    if supply is None:
+        return document, ""
+    afresh = supply.afresh_for(part.needs)
+    (chosen,) = afresh.versions(for_reordering(document), np.array([places]))
+    return chosen, f", {protocol}" if (protocol := supply.protocol_of(part)) else ""
+
+
+def _print_matrix(
+    matrix: Grid, numbers: Sequence[str], entities: Sequence[str], every: bool
+) -> None:
+    columns = _named_columns(matrix, entities) if entities else _fullest_first(matrix)
+    pages = list(_pages(matrix, columns))
+    if not (every or entities):
+        pages = pages[:1]
+    for page in pages:
+        _print_page(matrix, page, numbers)
+    shown = sum(map(len, pages))
+    more = "; --all shows the rest" if shown < len(columns) else ""
+    say(f"{shown:,} of {len(matrix.entities):,} entities{more}\n")
 
 
 def _parse_order(order: str, document: Document) -> Sequence[int]:
@@ -123,21 +157,27 @@ def _export(maker: GridMaker, corpus: PlannedCorpus, wanted: str | None, folder:
     print_skipped([] if wanted else corpus.log.skipped)
 
 
-def _grid_models(spec: Spec, name: str | None) -> dict[str, tuple[Part, GridMaker]]:
+def _parts(spec: Spec, name: str | None) -> dict[str, Part]:
     if name is not None and name not in spec.models:
         raise CohEvalError(f"the spec has no model {name!r}; {suggest(name, spec.models)}")
-    distinct: dict[str, tuple[str, tuple[Part, GridMaker]]] = {}
+    labelled = {}
     for key in [name] if name else spec.models:
         parts = spec.models[key].parts
         for number, part in enumerate(parts, 1):
-            if maker := part.maker:
-                label = f"{key}, part {number}" if len(parts) > 1 else key
-                distinct.setdefault(
-                    repr((maker.extractor, maker.schemes, maker.rows)), (label, (part, maker))
-                )
-    if not distinct:
-        raise CohEvalError("a scorer has no grid; choose a model with an extractor and roles")
+            labelled[f"{key}, part {number}" if len(parts) > 1 else key] = part
+    return labelled
+
+
+def _distinct_grids(parts: Mapping[str, Part]) -> dict[str, GridMaker]:
+    distinct: dict[str, tuple[str, GridMaker]] = {}
+    for label, part in parts.items():
+        if maker := part.maker:
+            distinct.setdefault(repr((maker.extractor, maker.schemes, maker.rows)), (label, maker))
     return dict(distinct.values())
+
+
+def _reads_marks(part: Part, catalog: Catalog) -> bool:
+    return any(isinstance(catalog.layer(each), MarkLayer) for each in part.needs)
 
 
 def _find_document(corpus: PlannedCorpus, wanted: str | None) -> Document:
