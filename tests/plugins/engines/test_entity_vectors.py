@@ -29,7 +29,9 @@ def test_it_equals_a_plain_network_with_a_token_for_each_entity(seed):
     entities = {f"~{words}": words for words in item.words}  # These sort after the roles.
     bags = tuple((*bag, f"~{words}") for bag, words in zip(item.bags, item.words, strict=True))
     wider = Vocabulary([*vocabulary.tokens, *entities])
-    vectors = torch.tensor(np.array([entity_vector(entities[each]) for each in sorted(entities)]))
+    vectors = torch.tensor(
+        np.array([entity_vector(entities[each])[:8] for each in sorted(entities)])
+    )
     plain = Network(len(vocabulary), item.architecture, seed).double()
     plain.embeddings.data = torch.cat([plain.embeddings, vectors.double() @ plain.projection])
     cells = [plain_cnn.dense(replace(item, bags=bags), n, wider) for n in range(len(item.orders))]

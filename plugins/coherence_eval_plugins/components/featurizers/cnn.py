@@ -21,6 +21,7 @@ from coherence_eval_plugins.support.entity_features import (
     describe_entities,
     layers_for,
 )
+from coherence_eval_plugins.support.word_vectors import SIZE
 
 
 class Cnn(Featurizer):
@@ -65,6 +66,13 @@ class Cnn(Featurizer):
         description="Join to each role an embedding of its entity, made from the shipped vectors "
         "of the entity's words, which must be English.",
     )
+    vector_size: int = Field(
+        default=8,
+        ge=1,
+        le=SIZE,
+        description="With `entity_vectors`, how many numbers of a vector are read. The first ones "
+        "say the most, and with many the network learns its training texts by heart.",
+    )
     device: str = Field(default="cpu", description="Where to train, such as 'cuda' or 'cuda:1'.")
 
     @property
@@ -91,7 +99,7 @@ class Cnn(Featurizer):
             dropout=self.dropout,
             device=self.device,
             positions=self.length // self.pool if self.output == "positional" else 0,
-            entity_vectors=self.entity_vectors,
+            vector_size=self.vector_size if self.entity_vectors else 0,
         )
         multiply = self.cells == "product"
         return lay_out(columns, self._words(grid), orders, architecture, multiply=multiply)

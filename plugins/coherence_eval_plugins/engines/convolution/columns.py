@@ -24,7 +24,7 @@ Cell = tuple[Tokens, ...]
 class Architecture:
     """With `positions`, that many pools have output weights of their own; with 0, all share.
 
-    With `entity_vectors`, a filled cell also holds the vector of its entity's words.
+    A filled cell also holds the first `vector_size` numbers of its entity's word vector.
     """
 
     embedding: int
@@ -34,7 +34,7 @@ class Architecture:
     dropout: float
     device: str
     positions: int = 0
-    entity_vectors: bool = False
+    vector_size: int = 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from coherence_eval_plugins.engines.convolution.columns import Tokens
 from coherence_eval_plugins.engines.convolution.pools import FIRST_BAG
-from coherence_eval_plugins.support.word_vectors import SIZE, Floats, word_vectors
+from coherence_eval_plugins.support.word_vectors import Floats, word_vectors
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,14 @@ class Meanings:
     filled: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, windows: NDArray[np.int32], words: Sequence[Tokens]) -> Self:
+    def of(cls, windows: NDArray[np.int32], words: Sequence[Tokens], size: int) -> Self:
         """`windows` hold cells by number, and `words` are those of each bag's entity."""
         numbers: dict[Tokens, int] = {(): 0}
         of_cells = [0] * FIRST_BAG + [numbers.setdefault(own, len(numbers)) for own in words]
         entities = np.array(of_cells, dtype=np.int32)[windows]
+        vectors = np.array([entity_vector(own)[:size] for own in numbers])
         # Padding parts the columns, so no window reaches two entities.
-        return cls(np.array(list(map(entity_vector, numbers))), entities.max(axis=1), entities > 0)
+        return cls(vectors, entities.max(axis=1), entities > 0)
 
     def __getitem__(self, windows: NDArray[Any]) -> "Meanings":
         used, owners = np.unique(self.owners[windows], return_inverse=True)
@@ -45,5 +46,5 @@ class Meanings:
 
 def entity_vector(words: Tokens) -> Floats:
     """Return the direction of the words' mean, or zeros if none of them has a vector."""
-    total: Floats = word_vectors(words).reshape(-1, SIZE).sum(axis=0)
+    total: Floats = word_vectors(words).sum(axis=0)
     return total / (np.linalg.norm(total) or 1)

@@ -31,7 +31,6 @@ from coherence_eval_plugins.engines.convolution.pools import (
     in_parts,
     merge,
 )
-from coherence_eval_plugins.support.word_vectors import SIZE
 
 _EMBEDDING_RANGE = 0.01
 _STRETCHES_AT_ONCE = 4096
@@ -81,7 +80,7 @@ class Stretches:
             stretches, positions = stretches[:, :-1], stretches[:, -1].copy()
         different, windows = distinct_rows(sliding_window_view(stretches, shape.window, axis=1))
         tokens = hstack([cells[own] for own in different.T], format="csr")
-        meanings = Meanings.of(different, words) if shape.entity_vectors else None
+        meanings = Meanings.of(different, words, shape.vector_size) if shape.vector_size else None
         return cls(windows, tokens, positions, meanings)
 
     def __getitem__(self, chosen: NDArray[Any] | slice) -> "Stretches":
@@ -130,8 +129,8 @@ class Network(torch.nn.Module):
         self.biases = Parameter(torch.zeros(filters))
         outputs = (architecture.positions, filters) if architecture.positions else (filters,)
         self.output = uniform((6 / (prod(outputs) + 1)) ** 0.5, *outputs)
-        if architecture.entity_vectors:
-            self.projection = uniform(_EMBEDDING_RANGE, SIZE, size)
+        if architecture.vector_size:
+            self.projection = uniform(_EMBEDDING_RANGE, architecture.vector_size, size)
 
     def forward(self, stretches: Stretches, kept: torch.Tensor | None = None) -> torch.Tensor:
         """Return each stretch's value. `kept` scales its pooled features, for dropout."""

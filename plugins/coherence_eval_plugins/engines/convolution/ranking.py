@@ -49,6 +49,6 @@ class NetworkRanking:
             dropout=0,
             device="cpu",
             positions=len(arrays["output"]) if arrays["output"].ndim == 2 else 0,
-            entity_vectors="projection" in arrays,
+            vector_size=len(arrays.get("projection", ())),
         )
         return cls(with_weights(Network(len(vocabulary), shape, seed=0), arrays), vocabulary)
