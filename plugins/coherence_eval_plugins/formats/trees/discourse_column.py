@@ -30,19 +30,12 @@ Cell = tuple[str, Place, int]
 
 def marked_cells(misc: list[str], ids: list[str], sentence: int, lines: list[int]) -> list[Cell]:
     """Return the cells of a sentence that may start a unit."""
-    whole = "".join(misc)
-    name = "Discourse=" if "Discourse=" in whole else "Seg="
-    if name not in whole:
-        return []
+    rows = [row for row, own in enumerate(misc) if "Discourse=" in own]
+    rows = rows or [row for row, own in enumerate(misc) if "Seg=" in own]
     return [
-        (own, (sentence, _word(ids[row])), lines[row])
-        for row, own in enumerate(misc)
-        if name in own
+        (misc[row], (sentence, int(ids[row]) - 1 if ids[row].isdecimal() else _NO_WORD), lines[row])
+        for row in rows
     ]
-
-
-def _word(row_id: str) -> int:
-    return int(row_id) - 1 if row_id.isdecimal() else _NO_WORD
 
 
 def discourse_layers(

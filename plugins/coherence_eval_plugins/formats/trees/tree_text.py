@@ -33,12 +33,15 @@ def as_text(
     tree: TreeFile, tokenised: bool | None, language: str | None, log: Log
 ) -> tuple[tuple[Sentence, ...], Layers]:
     """Return the sentences and their layers. A sentence ends only where a unit does."""
-    texts = [" ".join(each.replace(_PARAGRAPH_END, " ").split()) for each in tree.texts]
+    # Only the RST Discourse Treebank marks paragraphs, and it marks no sentences.
+    marked = tree.sentences is None
+    texts = [each.replace(_PARAGRAPH_END, " ") for each in tree.texts] if marked else tree.texts
+    texts = [" ".join(each.split()) for each in texts]
     for unit in (unit for unit, text in zip(tree.units, texts, strict=True) if not text):
         raise fault(tree.path, unit.line, f"unit {unit.id} has no text")
     if tokenised is None:
-        tokenised = tree.sentences is not None or _looks_tokenised(" ".join(texts))
-    paragraphs = _paragraph_starts(tree, log)
+        tokenised = not marked or _looks_tokenised(" ".join(texts))
+    paragraphs = _paragraph_starts(tree, log) if marked else []
     if tree.sentences:
         firsts = {n for n, (a, b) in enumerate(pairwise(tree.sentences), 1) if a != b}
     else:

@@ -1,5 +1,6 @@
 """The units of a tree, as every format comes to them, and the layers that they make."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +15,8 @@ Place = tuple[int, int]
 """A sentence, and a word in it."""
 
 Layers = dict[Any, tuple[Mark, ...]]
+
+_make: Any = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
 class Unit(NamedTuple):
@@ -56,7 +59,7 @@ def check_heads(units: Sequence[Unit], path: Path, noun: str = "unit") -> None:
 
 def clause_layer(starts: Iterable[Place], sentences: Sequence[Sentence]) -> Layers:
     """Return the clauses that begin at these places, and at the start of each sentence."""
-    return {CLAUSES: tuple([Mark("clause", (span,)) for span in _spans(starts, sentences)])}
+    return {CLAUSES: _clauses(_spans(starts, sentences))}
 
 
 def tree_layers(
@@ -71,32 +74,35 @@ def tree_layers(
     A shuffle parts sentences, so a unit that runs over a sentence end becomes a clause in each
     sentence. The first has the unit's links, and each other hangs on the one before it.
     """
-    clauses = clause_layer(starts, sentences)[CLAUSES]
-    spans = {span[:2]: span for _, (span,) in clauses}
-    first = {unit.id: spans[start] for unit, start in zip(units, starts, strict=True)}
-    starting_at = dict(zip(starts, units, strict=True))
-    links = []
-    before, line = clauses[0].spans[0], units[0].line
-    for place, span in spans.items():
-        if (unit := starting_at.get(place)) is None:
-            where = f"{path.name}:{line}"
-            log.skip("whole unit", "it runs over a sentence end, and is kept in pieces", where)
-            links.append(Mark(SAME_UNIT, (span, before)))
-        else:
-            line = unit.line
-            if unit.head is not None:
-                name = known_name(unit.relation) or _unknown(unit, path, log)
-                links.append(Mark(name, (span, first[unit.head])))
-        before = span
-    return {CLAUSES: clauses, RST: tuple(links)}
+    spans = _spans(starts, sentences)
+    starting = set(starts)
+    firsts = [span for span in spans if span[:2] in starting]
+    by_id = {unit.id: span for unit, span in zip(units, firsts, strict=True)}
+    links = [
+        _make(Mark, (known_name(each.relation) or _unknown(each, path, log), (span, by_id[head])))
+        for each, span in zip(units, firsts, strict=True)
+        if (head := each.head) is not None
+    ]
+    if len(firsts) < len(spans):
+        for before, span in pairwise(spans):
+            if span[:2] not in starting:
+                where = f"{path.name}:{units[bisect(firsts, span) - 1].line}"
+                log.skip("whole unit", "it runs over a sentence end, and is kept in pieces", where)
+                links.append(Mark(SAME_UNIT, (span, before)))
+        links.sort(key=lambda each: each.spans)
+    return {CLAUSES: _clauses(spans), RST: tuple(links)}
 
 
 def _spans(starts: Iterable[Place], sentences: Sequence[Sentence]) -> list[Span]:
-    places = sorted({*starts, *((row, 0) for row in range(len(sentences) + 1))})
+    places = sorted(dict.fromkeys([*starts, *((row, 0) for row in range(len(sentences) + 1))]))
     return [
-        Span(row, start, end or len(sentences[row].words))
+        _make(Span, (row, start, end or len(sentences[row].words)))
         for (row, start), (_, end) in pairwise(places)
     ]
+
+
+def _clauses(spans: Iterable[Span]) -> tuple[Mark, ...]:
+    return tuple([_make(Mark, ("clause", (span,))) for span in spans])
 
 
 def _unknown(unit: Unit, path: Path, log: Log) -> str:
