@@ -24,11 +24,12 @@ ITEMS: dict[Layer, str] = {
     "coreference": "chains",
     CLAUSES.name: "clauses",
     RST.name: "rhetorical links",
+    "dependencies": "syntax trees",
 }
 """What the items of each layer that can be written are called."""
 
 EXPORTS = (
     Export(frozenset({"relations"}), ("raw", "gold"), ".txt", as_pdtb3),
-    Export(frozenset({"coreference", CLAUSES.name, RST.name}), ("conllu",), ".conllu", as_conllu),
+    Export(frozenset(ITEMS) - {"relations"}, ("conllu",), ".conllu", as_conllu),
     Export(frozenset({RST.name}), ("rst",), ".rs3", as_rs3),
 )
