@@ -62,8 +62,8 @@ class TreePairwise(_NetworkRanker):
     takes = Graphs
     suits_grids = False
 
-    epochs: _Epochs = 10
-    patience: _Patience = 3
+    epochs: _Epochs = 20
+    patience: _Patience = 5
 
     def fit(self, training: Training[Graphs]) -> Ranking[Graphs]:
         from coherence_eval_plugins.engines.tree_network.trainer import train
