@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from coherence_eval import Document, Log, Relation, Sentence, Span
 from coherence_eval.catalog.catalog import Catalog
+from coherence_eval.scoring.texts import as_document
 from coherence_eval.spec import load_spec
 
 ROOT = Path(__file__).parents[1]
@@ -91,6 +93,15 @@ def nouns(*sentences, **fields):
     words = [tuple(sentence.split()) for sentence in sentences]
     tagged = tuple(Sentence(own, tags=("NOUN",) * len(own)) for own in words)
     return Document(fields.pop("id", "text"), tagged, **fields)
+
+
+def raw_text(content):
+    return as_document("text", content, "prose", Log())
+
+
+def measures(output):
+    """Return the percentages that `test-parser` printed, by name."""
+    return {m[1]: float(m[2]) for m in re.finditer(r"^(\w.*?)  +([\d.]+) ", output, re.MULTILINE)}
 
 
 def rows_of(features):

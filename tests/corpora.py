@@ -4,7 +4,7 @@ import json
 import shutil
 
 from tests.builders import SAMPLE, pdtb_row, write
-from tests.plugins.readers import test_coreference, test_grids, test_pdtb2
+from tests.plugins.readers import test_coreference, test_grids, test_pdtb2, test_rst
 
 _TEXT = 'Rain fell. "But we walked", she said.\n\nIt was 3.5 km.'
 
@@ -57,6 +57,7 @@ READERS = {
     "gum": _gum,
     "pdtb2": _files(_WSJ_TEXT | {"09/wsj_0901.pipe": test_pdtb2.pipe_row()}),
     "pdtb3": _files(_WSJ_TEXT | {"gold/09/wsj_0901": pdtb_row(arg1="9..18", arg2="24..31;40..47")}),
+    "rst": _files({"a.rsd": test_rst.RSD, "b.rs3": test_rst.RS3, "c.dis": test_rst.TREEBANK}),
     "table": _files(
         {
             "a.jsonl": json.dumps({"id": 1, "text": _TEXT}),

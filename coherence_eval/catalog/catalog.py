@@ -154,6 +154,11 @@ class Catalog:
         """The layers that tell the original order if they travel with shuffled sentences."""
         return frozenset(each.name for each in self.offers(LAYER) if each.value._can_leak)
 
+    @property
+    def written_layers(self) -> frozenset[str]:
+        """The layers that describe a text in the order in which it was written."""
+        return frozenset(each.name for each in self.offers(LAYER) if each.value.of_written_order)
+
     def layer(self, name: str) -> LayerType:
         """Return a layer's type, or raise `PluginError` with the nearest name."""
         layer: LayerType = self.find(LAYER, name).value

@@ -196,15 +196,13 @@ class _Ranker(_OfOrders):
         return np.asarray(self.component.fit(given[3]).score(given[2])).tolist()
 
     def _given(self, document: Document, orders: IntArray) -> tuple[Any, ...]:
-        offers = self.catalog.offers(Featurizer.kind)
-        fitting = (o.value for o in offers if issubclass(o.value.gives, self.component.takes))
+        offers = (*self.catalog.offers(Featurizer.kind), *self.catalog.offers(Scorer.kind))
+        makers = (o.value for o in offers if issubclass(o.value, Featurizer | FeatureScorer))
+        fitting = (each for each in makers if issubclass(each.gives, self.component.takes))
         maker = min(fitting, key=lambda each: each.name != "ngram")()
-        return (
-            document,
-            orders,
-            maker.featurize(grid_of(document), orders),
-            _OfOrders(maker).training(),
-        )
+        probe = _OfOrders(maker)
+        source = probe._given(document, orders)[2]
+        return document, orders, maker.featurize(source, orders), probe.training()
 
 
 class _Perturbation(Probe):

@@ -1,9 +1,9 @@
 """The components that documents and their layers come from."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from coherence_eval.base.errors import PluginError
 from coherence_eval.base.log import Log
@@ -35,6 +35,9 @@ class Annotator(Component):
 
     gives_gold: ClassVar[bool] = False
     """Whether it copies what people annotated on the original, and so cannot read other orders."""
+
+    former_defaults: ClassVar[Mapping[str, Any]] = {}
+    """The values of newer options for a model file that was made before there were such options."""
 
     @abstractmethod
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterable[Document]:

@@ -13,6 +13,7 @@ from coherence_eval.interfaces.task import Task
 from coherence_eval.running.task_runs import TaskRuns
 from coherence_eval.spec.checker import Checker
 from coherence_eval.spec.models import ModelBuilder
+from coherence_eval.spec.supply import Supply
 from coherence_eval.work.workers import Workers
 
 
@@ -68,8 +69,11 @@ def order_notes(runs: TaskRuns) -> Iterator[str]:
                 yield (
                     f"{layer[0].upper()}{layer[1:]} was annotated on the original order, which may "
                     f"flatter {users}."
-                    + (
-                        " No annotator of the spec can make it afresh."
-                        * (supply.protocol == "reparsed")
-                    )
+                    + (_how_to_remake(supply) if supply.protocol == "reparsed" else "")
                 )
+
+
+def _how_to_remake(supply: Supply) -> str:
+    if supply.is_asked_for:
+        return " No annotator of the spec can make it afresh."
+    return ' With relations = "reparsed", an annotator makes it afresh, if there is one.'

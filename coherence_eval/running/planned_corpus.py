@@ -174,8 +174,11 @@ def _wanted(spec: Spec) -> set[Layer]:
         automatic = [each for each in automatic if each not in more]
         wanted.update(*(each.needs for each in more if isinstance(each.needs, Set)))
         components += more
+    hidden = spec.catalog.leaking_layers
+    if spec.tasks and all(task.reorders for task in spec.tasks.values()):
+        hidden |= spec.catalog.written_layers  # An annotator that runs once would pass them on.
     for optional in (e.optional_layers for e in components if isinstance(e.optional_layers, Set)):
-        wanted |= optional - spec.catalog.leaking_layers
+        wanted |= optional - hidden
     return wanted.union(*(each.provides for each in spec.annotators.values()))
 
 

@@ -133,7 +133,7 @@ def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedM
         raise ModelError(f"{name} is not trained; `coh-eval train` makes a model file from a spec")
     named = {
         key: checker.component(Annotator, table, f"annotators.{key}", key)
-        for key, table in manifest.annotators.items()
+        for key, table in _as_they_were(manifest.annotators, catalog).items()
     }
     lacks_a_download = False
     for key, component in builder.built:
@@ -155,14 +155,26 @@ def build_trained(source: Source, file: ModelFile, catalog: Catalog) -> TrainedM
         raise ModelError(f"the model {name} is damaged ({error})") from error
     _warn_of_changes(name, manifest, list(plan.used.values()))
     among = manifest.trained_on.get("percentiles")
-    return TrainedModel(name, model, ranking, plan, file.seen, file.reference, source, among)
+    hidden = frozenset() if manifest.trained_on.get("layout", True) else catalog.written_layers
+    return TrainedModel(
+        name, model, ranking, plan, file.seen, file.reference, source, among, hidden
+    )
+
+
+def _as_they_were(tables: Mapping[str, Any], catalog: Catalog) -> dict[str, Any]:
+    """A file has each option of its day, so one that it lacks is newer than its scores."""
+    tables = dict(tables)
+    for each in (offer.value for offer in catalog.offers(Annotator.kind)):
+        if each.former_defaults and (each.name in tables or each.automatic):
+            tables[each.name] = {**each.former_defaults, **tables.get(each.name, {})}
+    return tables
 
 
 def _warn_of_changes(name: str, manifest: Manifest, annotators: list[Annotator]) -> None:
-    if manifest.protocol == "retained":
+    if manifest.protocol == "retained" and annotators:
         logger.warning(
-            "%s was trained on retained relations, and now gets a parser's; for new texts, train "
-            'it with relations = "reparsed"',
+            "%s was trained on retained annotation, and now gets an annotator's; for new texts, "
+            'train it with relations = "reparsed"',
             name,
         )
     now = {key: value for each in annotators for key, value in each.versions().items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,22 @@ from coherence_eval.base.errors import ModelError, suggest
 from coherence_eval.base.log import Skipped, logger
 from coherence_eval.data.digests import content_hash
 from coherence_eval.data.documents import Document
-from coherence_eval.data.layers import RELATIONS
 from coherence_eval.data.seen import Seen
 from coherence_eval.data.training import Training
 from coherence_eval.evaluation import seeded_order
 from coherence_eval.interfaces.component import dump_component
 from coherence_eval.interfaces.grid_parts import Ranker
+from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.interfaces.task import Task
+from coherence_eval.models.assembled import Assembled
 from coherence_eval.running.planned_corpus import PlannedCorpus
 from coherence_eval.running.task_runs import TaskRuns
 from coherence_eval.scoring.loading import build_trained
 from coherence_eval.scoring.model_file import Manifest, ModelFile
 from coherence_eval.scoring.trained import Source, TrainedModel
 from coherence_eval.spec import Spec
+from coherence_eval.spec.checker import Checker
+from coherence_eval.spec.layer_plan import LayerPlanner
 from coherence_eval.work.current import working
 from coherence_eval.work.workers import Workers, batched
 
@@ -49,13 +53,13 @@ def train_model(
 
     corpus, table, sources = runs.corpus, spec.train_corpus or spec.corpus, set(training.sources)
     trained_on = [each for each in corpus.documents if each.source in sources]
-    annotators = {each.name: each for each in spec.annotators.values()} | corpus.plan.used
+    annotators = _for_texts(spec, model) | corpus.plan.used
     options = {name: each.model_dump(mode="json") for name, each in annotators.items()}
     used = corpus.plan.used.values()
     manifest = Manifest(
         model=_without(spec.catalog.local_options, model.table()),
         annotators=_without(spec.catalog.local_options, options),
-        protocol=corpus.plan.protocols[task_key] if RELATIONS.name in model.needs else None,
+        protocol=corpus.plan.supplies[task_key].protocol_of(model),
         analysers={name: version for each in used for name, version in each.versions().items()},
         versions=corpus.versions(),
         trained_on={
@@ -67,11 +71,19 @@ def train_model(
             "task": dump_component(task),
             "seed": spec.seed,
             "percentiles": "its training texts",
+            "layout": not (task.reorders or task.writes_texts),
         },
     )
     file = ModelFile(manifest, weights, Seen.of(trained_on))
     texts = _reference_texts(runs.documents, training)
     return replace(file, reference=_reference(file, texts, spec, workers)), corpus.log.skipped
+
+
+def _for_texts(spec: Spec, model: Assembled) -> dict[str, Annotator]:
+    """Return the spec's annotators, and those that will stand in for the corpus's annotation."""
+    named = {each.name: each for each in spec.annotators.values()}
+    planner = LayerPlanner(Checker(spec.catalog, Path()), named, set(), set())
+    return named | planner.plan_for_texts([("", each) for each in model.components], model).used
 
 
 def _reference_texts(documents: Sequence[Document], training: Training[Any]) -> list[Document]:

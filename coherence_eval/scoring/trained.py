@@ -47,6 +47,7 @@ class TrainedModel:
     _reference: FloatArray | None
     _source: Source
     _among: str | None = None  # What the percentiles are of, if not of edited prose.
+    _hidden: frozenset[Layer] = frozenset()  # What its annotators did not see in training.
 
     @property
     def components(self) -> tuple[Component, ...]:
@@ -60,7 +61,8 @@ class TrainedModel:
     @property
     def optional_layers(self) -> frozenset[Layer]:
         """The layers that it reads where a document brings them."""
-        return frozenset(layer for each in self.components for layer in each.optional_layers)
+        annotators = (each.optional_layers - self._hidden for each in self._plan.used.values())
+        return frozenset().union(*annotators, *(e.optional_layers for e in self._model.components))
 
     @property
     def reads_fields(self) -> frozenset[str]:

@@ -90,8 +90,13 @@ class LayerPlanner:
         verdicts = Verdicts(self.checker.catalog, self.found)
         default: Protocol = "retained" if RELATIONS.name in self.somewhere else "reparsed"
         for name, task in tasks.items():
-            protocol = task.relations or default
-            self._plan.supplies[name] = Supply(verdicts, protocol, task.reorders, self.somewhere)
+            self._plan.supplies[name] = Supply(
+                verdicts,
+                task.relations or default,
+                task.reorders,
+                self.somewhere,
+                bool(task.relations),
+            )
         if GRID.name in self.somewhere:
             self._fit_to_grids(
                 [*components, *((f"tasks.{k}", t) for k, t in tasks.items())], models
@@ -171,6 +176,9 @@ class LayerPlanner:
         annotator = (
             self._supplier(layer.name) if remade or layer.name not in self.everywhere else None
         )
+        # Only a word in the spec puts an annotator in the place of the corpus's own annotation.
+        if supply and not supply.is_asked_for and annotator not in self.named.values():
+            remade = False
         # People's annotation and a program's are never mixed in one figure.
         if annotator and layer._can_leak and layer.name in self.somewhere and not remade:
             annotator = annotator if annotator.gives_gold else None

@@ -57,12 +57,14 @@ class Supply:
     """`afresh` has, for each layer that is made for every order, the annotators that lead to it.
 
     `gold` has, for each layer that tells the original order, the travelling layers behind it.
+    `is_asked_for` is False where the protocol is only the default.
     """
 
     verdicts: Verdicts
     protocol: Protocol
     reorders: bool = False
     in_corpus: Set[Layer] = frozenset()
+    is_asked_for: bool = True
     afresh: dict[Layer, tuple[Annotator, ...]] = field(default_factory=dict)
     gold: dict[Layer, frozenset[Layer]] = field(default_factory=dict)
 

@@ -28,7 +28,9 @@ def test_a_spec_gives_its_results(spacy_model):
             for end in ("value", "low", "high", "n")
         }
 
-    stored, now = Results.load(RELEASED / "results.json"), run(RELEASED / "spec.toml", cache=False)
+    stored = Results.load(RELEASED / "results.json")
+    parser_of_its_day = {"annotators.discourse-parser.edition": 1}
+    now = run(RELEASED / "spec.toml", overrides=parser_of_its_day, cache=False)
     assert figures(now) == pytest.approx(figures(stored))
     assert [each.p for each in now.comparisons] == [each.p for each in stored.comparisons]
     assert now.data == stored.data

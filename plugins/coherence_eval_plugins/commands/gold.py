@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from coherence_eval import (
+    PARAGRAPHS,
     Annotator,
     Chain,
     CorpusError,
@@ -24,6 +25,7 @@ from coherence_eval import (
 )
 from coherence_eval_plugins.commands.annotator_options import Command
 from coherence_eval_plugins.components.readers.text import TextReader
+from coherence_eval_plugins.support.layers import CLAUSES, RST
 
 
 def corpus_options(split: str) -> Callable[[Command], Command]:
@@ -60,30 +62,43 @@ def gold_documents(
     patterns: Collection[str],
     **options: object,
 ) -> list[Document]:
-    """Return the documents whose ids match, or else the split, as the annotator would meet them.
-
-    They keep the corpus's annotation only in the layers that the annotator provides. What it
-    needs comes from other annotators, as it would for a user's text.
-    """
+    """Return the documents whose ids match, or else the split, if they have the right layers."""
     documents = toolkit.corpus(corpus, **options)
     if patterns:
         documents = [d for d in documents if any(fnmatchcase(d.id, each) for each in patterns)]
     elif any(each.split for each in documents):
         documents = [each for each in documents if each.split == split]
-    chosen, kept = [], {*annotator.provides, *annotator.optional_layers & {"paragraphs"}}
+    chosen = []
     for document in documents:
         if lacking := annotator.provides - document.layers:
             toolkit.log.skip("document", f"no {min(lacking)}", document.id)
         else:
-            chosen.append(_as_raw_text(document.without(document.layers - kept)))
+            chosen.append(document)
     if not chosen:
         layers = " and ".join(sorted(annotator.provides))
         which = f"matches {' or '.join(patterns)}" if patterns else f"is in the split {split}"
         raise CorpusError(f"no document of {corpus} has {layers} and {which}")
-    return list(toolkit.ready_for(annotator, chosen))
+    return chosen
 
 
-def _as_raw_text(document: Document) -> Document:
+def as_met(documents: Sequence[Document], annotator: Annotator, toolkit: Toolkit) -> list[Document]:
+    """Return them with the corpus's annotation only in the layers that the annotator provides.
+
+    What it needs comes from other annotators, as it would for a user's text. Only a tree keeps its
+    clauses, since its links could not be compared over others.
+    """
+    kept = {*annotator.provides, *annotator.optional_layers & {PARAGRAPHS.name}}
+    kept |= {CLAUSES.name} if RST.name in kept else set()
+    bare = (as_raw_text(each.without(each.layers - kept)) for each in documents)
+    return list(toolkit.ready_for(annotator, bare))
+
+
+def chains_in(parsed: Document, gold: Document) -> Document:
+    """Return an annotator's chains on the corpus's own words, where their heads are known."""
+    return _with_words(parsed.without(parsed.layers - {"coreference"}), gold.sentences)
+
+
+def as_raw_text(document: Document) -> Document:
     """Cut the sentences into words as raw text is cut, where the annotation can follow."""
     marks = {layer.name for layer in document.open_layers if isinstance(layer, MarkLayer)}
     if document.layers - marks - {"relations", "coreference"}:

@@ -12,7 +12,7 @@ from coherence_eval_plugins.commands.annotator_options import (
     weights_option,
     with_annotator,
 )
-from coherence_eval_plugins.commands.gold import corpus_options, gold_documents
+from coherence_eval_plugins.commands.gold import as_met, chains_in, corpus_options, gold_documents
 from coherence_eval_plugins.commands.measures import measures
 
 
@@ -35,7 +35,7 @@ def train_parser(toolkit: Toolkit, annotator: Annotator, out: Path, **corpus: An
     if type(annotator).learn is Annotator.learn:
         raise PluginError(f"the annotator {annotator.name!r} cannot be trained")
     toolkit.prepare_folder(out.parent)
-    documents = gold_documents(toolkit, annotator, **corpus)
+    documents = as_met(gold_documents(toolkit, annotator, **corpus), annotator, toolkit)
     with blamed(annotator):
         annotator.learn(documents, out)
     layers = " and ".join(sorted(annotator.provides))
@@ -54,7 +54,8 @@ def test_parser(toolkit: Toolkit, annotator: Annotator, **corpus: Any) -> None:
 
     CORPUS is a name of the registry, such as gdtb or ted-mdb, or a reader's.
     """
-    gold = gold_documents(toolkit, annotator, **corpus)
+    originals = gold_documents(toolkit, annotator, **corpus)
+    gold = as_met(originals, annotator, toolkit)
     if seen := sum(map(annotator.has_seen, gold)):
         toolkit.log.warn(
             f"{annotator.name} was trained on {seen:,} of these documents, which flatters it"
@@ -64,10 +65,13 @@ def test_parser(toolkit: Toolkit, annotator: Annotator, **corpus: Any) -> None:
         parsed = list(annotator.annotate(bare, toolkit.log))
     if [each.id for each in parsed] != [each.id for each in gold]:
         raise PluginError(f"the annotator {annotator.name!r} must yield every document, in order")
+    sides = dict.fromkeys(annotator.provides, (gold, parsed))
+    if "coreference" in sides:
+        sides["coreference"] = originals, list(map(chains_in, parsed, originals))
     rows = [
         [name, "n/a" if value is None else f"{100 * value:.1f}", f"{n:,}"]
-        for layer in sorted(annotator.provides)
-        for name, value, n in measures(layer, gold, parsed)
+        for layer in sorted(sides)
+        for name, value, n in measures(layer, *sides[layer])
     ]
     toolkit.say(f"{annotator.name} on {len(gold):,} documents", bold=True)
     toolkit.table(["measure", "percent", "n"], rows, numeric=(1, 2))

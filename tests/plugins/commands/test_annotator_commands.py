@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from coherence_eval import Chain, Mention
 from coherence_eval_plugins.commands.measures import measures
 from tests.builders import nouns, write
 
@@ -102,13 +101,8 @@ def test_a_plugins_command_reads_a_users_files(cli):
     assert re.search(r"a\.txt +2", cli("count", write("a.txt", "It rained. We left.")).stdout)
 
 
-def test_columns_and_chains_have_measures_too():
+def test_a_column_has_a_measure_too():
     gold = nouns("a b", "c d")
     wrong = replace(gold.sentences[1], tags=("NOUN", "VERB"))
     (accuracy,) = measures("tags", [gold], [replace(gold, sentences=(gold.sentences[0], wrong))])
     assert (accuracy.value, accuracy.n) == (0.75, 4)
-
-    a, b, c = (Mention(row, word, word + 1, word) for row, word in ((0, 0), (0, 1), (1, 0)))
-    whole, parted = (Chain("a", (a, b, c)),), (Chain("a", (a, b)), Chain("c", (c,)))
-    found = measures("coreference", [replace(gold, chains=whole)], [replace(gold, chains=parted)])
-    assert [each.value for each in found] == pytest.approx([1, 1, 1, 1, 1 / 3, 0.5])

@@ -1,6 +1,5 @@
 """The discourse parser, its commands, and the reparsed protocol."""
 
-import re
 import tomllib
 from collections import Counter
 from dataclasses import replace
@@ -9,21 +8,23 @@ from pathlib import Path
 import pytest
 
 import coherence_eval
-from coherence_eval import Document, Log, Relation, Span
+from coherence_eval import Document, Log, ModelError, Relation, Span
 from coherence_eval.models.afresh import Afresh
-from coherence_eval.scoring.texts import as_document
 from coherence_eval_plugins.commands.measures.relations import compare
 from coherence_eval_plugins.components.annotators.discourse_parser import DiscourseParser
 from coherence_eval_plugins.components.readers.gum import GumReader
 from coherence_eval_plugins.components.readers.pdtb3 import Pdtb3Reader
-from coherence_eval_plugins.engines.parsing import parser as parsing
+from coherence_eval_plugins.engines.annotating import notes
+from coherence_eval_plugins.engines.cohesion import model as cohesion
 from tests.builders import (
     ROOT,
     SAMPLE,
     SPECS,
     accuracies,
+    measures,
     nouns,
     random_orders,
+    raw_text,
     read,
     spec,
     words_in,
@@ -44,11 +45,7 @@ def parse(document, **options):
 
 
 def text(content=TEXT):
-    return as_document("text", content, "prose", Log())
-
-
-def measures(output):
-    return {m[1]: float(m[2]) for m in re.finditer(r"^(\w.*?)  +([\d.]+) ", output, re.MULTILINE)}
+    return raw_text(content)
 
 
 def test_connectives_within_and_across_sentences():
@@ -62,38 +59,57 @@ def test_connectives_within_and_across_sentences():
     assert (however.arg1[0].sentence, however.arg2[0].sentence) == (0, 1)
 
 
-def test_neither_paragraphs_nor_gold_layers_reach_the_parser():
-    assert parse(text()).relations == parse(text(" ".join(TEXT.split()))).relations
+def test_no_gold_layer_reaches_the_parser():
     gold = read(GumReader(path=SAMPLE))[0][0].without({"relations"})
     assert parse(gold).relations == parse(gold.without({"tags", "dependencies"})).relations
 
 
-def test_an_order_is_parsed_as_a_text_written_in_it():
-    document = text()
+def test_a_paragraph_break_parts_two_sentences_unless_it_is_not_to_be_read():
+    first, second = "The town has a harbour. It is small.", "The school has a hall. It is old."
+    whole, parted = text(f"{first} {second}"), text(f"{first}\n\n{second}")
+    assert parse(whole, fill_gaps=False).relations_between()[1]
+    assert not parse(parted, fill_gaps=False).relations_between()[1]
+    for options in ({"paragraphs": False}, {"edition": 1}):
+        assert parse(whole, **options).relations == parse(parted, **options).relations
+
+
+def test_no_order_of_a_shuffle_is_parsed_with_paragraphs():
+    contents = [" ".join(s.text for s in each.sentences) for each in read(GumReader(path=SAMPLE))[0]]
+    source = spec(models={"m": {"preset": "lin2011"}}, permutations=3)
+    del source["corpus"]
+    whole, parted = (
+        coherence_eval.run(source, corpus=[each.replace(". The", gap) for each in contents])
+        for gap in (". The", ".\n\nThe")
+    )
+    assert whole.scores == parted.scores
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+def test_an_order_is_parsed_as_a_text_written_in_it(edition):
+    document = text().without({"paragraphs"})
     orders = random_orders(len(document), seed=1)
-    for order, parsed in zip(
-        orders, Afresh((DiscourseParser(),)).versions(document, orders), strict=True
-    ):
-        parsing_afresh = DiscourseParser()._parser
-        parsing_afresh._readings.clear()
+    versions = Afresh((DiscourseParser(edition=edition),)).versions(document, orders)
+    for order, parsed in zip(orders, versions, strict=True):
+        notes._KEPT.clear()
         written = text("\n\n".join(document.sentences[row].text for row in order))
-        assert parse(written).relations == parsed.relations
+        assert parse(written, edition=edition, paragraphs=False).relations == parsed.relations
 
 
 def test_each_sentence_and_each_pair_is_worked_on_once(monkeypatch):
     calls = Counter()
-    for name in ("Tree", "pair_features"):
-        original = getattr(parsing, name)
+    for module, name in ((notes, "Tree"), (cohesion, "pair_names")):
+        original = getattr(module, name)
 
         def counted(*arguments, name=name, original=original):
             calls[name] += 1
             return original(*arguments)
 
-        monkeypatch.setattr(parsing, name, counted)
+        monkeypatch.setattr(module, name, counted)
     document = text("Ann rang twice. Bo slept on. Cy woke him. They left at six.")
     for seed in (0, 1):
-        Afresh((DiscourseParser(),)).versions(document, random_orders(4, seed, count=60))
-    assert calls == {"Tree": 4, "pair_features": 12}
+        orders = random_orders(4, seed, count=60)
+        Afresh((DiscourseParser(),)).versions(document.without({"paragraphs"}), orders)
+    assert calls == {"Tree": 4, "pair_names": 12}
 
 
 def test_gaps_are_filled_only_on_request():
@@ -163,13 +179,33 @@ def test_a_retrained_parser_fits_its_data_and_says_that_it_saw_it(cli):
     assert "in the training data of the annotator 'discourse-parser'" in warning
 
 
-def test_version_1_weights_parse_as_they_did():
-    document = parse(text(), weights=ROOT / "tests" / "stored" / "parser-v1.zip")
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_weights_parse_as_they_did(version):
+    document = parse(text(), weights=ROOT / "tests" / "stored" / f"parser-v{version}.zip")
     explicit = [each for each in document.relations if each.connective]
     assert [(words_in(document, each.connective), *each.senses) for each in explicit][:2] == [
         ("because", "Contingency.Cause"),
         ("However", "Comparison.Concession"),
     ]
+
+
+def test_the_language_model_needs_weights_that_were_trained_with_it():
+    with pytest.raises(ModelError, match="trained without the language model"):
+        parse(text(), edition=1, language_model=True)
+
+
+def test_the_language_model_changes_only_the_links_between_sentences():
+    document = read(GumReader(path=SAMPLE))[0][0].without({"relations"})
+    plain, informed = (parse(document, language_model=each).relations for each in (False, True))
+    assert plain != informed
+    within = [[each for each in own if not each.crosses_sentences] for own in (plain, informed)]
+    assert within[0] == within[1] != []
+
+
+def test_a_stored_model_keeps_the_parser_that_it_was_trained_with():
+    for model in ("role-matrix", ROOT / "tests" / "stored" / "released" / "model.zip"):
+        components = coherence_eval.load_model(model).components
+        assert [each.edition for each in components if each.name == "discourse-parser"] == [1]
 
 
 def test_the_shipped_parser_on_gdtb(cli, gum):
@@ -178,7 +214,7 @@ def test_the_shipped_parser_on_gdtb(cli, gum):
     assert "trained on" not in result.stderr
     assert found["connective F1"] >= 85
     assert found["explicit sense, level 1"] >= 85
-    assert found["neighbours, 8 classes"] > found["neighbours, always none"] + 10
+    assert found["neighbours, 8 classes"] > found["neighbours, always none"] + 15
 
 
 def test_lins_spec_on_accidents(accidents):

@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from coherence_eval import Document, Layer
-from coherence_eval_plugins.commands.measures import relations, shapes
+from coherence_eval_plugins.commands.measures import chains, relations, rhetoric, shapes
 from coherence_eval_plugins.commands.measures.measure import Measure
 
 _MEASURES: Mapping[Layer, Callable[[Sequence[Document], Sequence[Document]], list[Measure]]] = {
+    "clauses": rhetoric.compare_clauses,
+    "coreference": chains.compare,
     "relations": relations.compare,
+    "rst": rhetoric.compare_trees,
 }
 
 

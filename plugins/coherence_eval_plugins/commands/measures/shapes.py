@@ -1,10 +1,10 @@
-"""Measures for a layer that has none of its own. They go by its shape: column, marks or chains."""
+"""Measures for a layer that has none of its own. They go by its shape: a column, or marks."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence, Set
-from itertools import chain, combinations
+from itertools import chain
 from typing import Any
 
-from coherence_eval import Chain, Document, Layer, Mark, PluginError
+from coherence_eval import Document, Layer, Mark, PluginError
 from coherence_eval_plugins.commands.measures.measure import Measure, matches, means
 
 _NAMES = ("precision", "recall", "F1")
@@ -16,8 +16,6 @@ def compare(layer: Layer, gold: Sequence[Document], parsed: Sequence[Document]) 
     views: dict[str, Callable[[Sequence[Any]], Set[Hashable]]]
     if isinstance(example, Mark):
         views = {f"{layer}, spans": _spans, f"{layer}, labelled spans": set}
-    elif isinstance(example, Chain):
-        views = {f"{layer}, mention": _mentions, f"{layer}, link": _links}
     else:
         name = f"{layer}, accuracy"
         return means([name], ((name, hit) for both in pairs for hit in _agreements(*both)))
@@ -41,12 +39,3 @@ def _agreements(gold: Sequence[Any], parsed: Sequence[Any]) -> Iterator[bool]:
 
 def _spans(marks: Sequence[Mark]) -> Set[Hashable]:
     return {mark.spans for mark in marks}
-
-
-def _mentions(chains: Sequence[Chain]) -> Set[Hashable]:
-    return {mention[:3] for each in chains for mention in each.mentions}
-
-
-def _links(chains: Sequence[Chain]) -> Set[Hashable]:
-    """Every two mentions of one chain."""
-    return {pair for c in chains for pair in combinations(sorted(m[:3] for m in c.mentions), 2)}

@@ -1,26 +1,27 @@
 """The `discourse-parser` annotator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from coherence_eval import Annotator, Document, InputPath, Log, NameOrFolder
+from coherence_eval import PARAGRAPHS, Document, Log, ModelError
+from coherence_eval_plugins.components.annotators.learned import TrainableAnnotator
+from coherence_eval_plugins.engines.annotating.weights import SHIPPED
+from coherence_eval_plugins.engines.cohesion.model import shipped
+from coherence_eval_plugins.engines.parsing.linker import NetworkLinker
 from coherence_eval_plugins.engines.parsing.parser import Parser
-from coherence_eval_plugins.engines.parsing.training import train
-from coherence_eval_plugins.engines.parsing.weights import Weights
-from coherence_eval_plugins.support.spacy_models import (
-    DEFAULT_MODEL,
-    pipeline_versions,
-    require_pipeline,
-)
+from coherence_eval_plugins.engines.parsing.weights import Weights, save
+from coherence_eval_plugins.engines.probe.base_model import BASE, base_folder
+from coherence_eval_plugins.support.spacy_models import pipeline_versions
 
-_SHIPPED = Path(__file__).parents[2] / "weights" / "discourse-parser.zip"
+_EDITIONS = {1: "discourse-parser.zip", 2: "discourse-parser-2.zip"}
 
 
-class DiscourseParser(Annotator):
+class DiscourseParser(TrainableAnnotator):
     """A shallow discourse parser for English, trained on GDTB.
 
     It finds explicit connectives with their senses and arguments, and the relation between
@@ -29,14 +30,21 @@ class DiscourseParser(Annotator):
 
     name = "discourse-parser"
     provides = frozenset({"relations"})
-    automatic = True
-    made_for = "en"
+    optional_layers = frozenset({PARAGRAPHS.name})
+    former_defaults: ClassVar[Mapping[str, Any]] = {"edition": 1}
 
-    weights: InputPath | None = Field(
-        default=None, description="A file from `coh-eval train-parser`. Default: the shipped one."
+    edition: Literal[1, 2] = Field(
+        default=2,
+        description="Which shipped weights to use. The first edition sees no paragraphs, and is "
+        "what `role-matrix` and the models that coh-eval 0.1.0 trained use.",
     )
-    model: NameOrFolder = Field(
-        default=DEFAULT_MODEL, min_length=1, description="The spaCy pipeline, or its folder."
+    paragraphs: bool = Field(
+        default=True, description="Read the paragraph breaks, where no sentence is reordered."
+    )
+    language_model: bool = Field(
+        default=False,
+        description="Also read the states of `lm-probe`'s language model, which must go over each "
+        "order afresh. It is downloaded on first use.",
     )
     fill_gaps: bool = Field(
         default=True,
@@ -45,23 +53,40 @@ class DiscourseParser(Annotator):
     )
 
     @property
+    def _path(self) -> Path:
+        return self.weights or SHIPPED / _EDITIONS[self.edition]
+
+    @property
+    def _weights(self) -> Weights:
+        return _load(self._path, self._path.stat().st_mtime_ns)
+
+    @property
     def _parser(self) -> Parser:
-        path = self.weights or _SHIPPED
-        return _load(path, path.stat().st_mtime_ns, self.model)
+        weights = self._weights
+        linker = weights.with_language if self.language_model else weights.linker
+        if linker is None:
+            raise ModelError(
+                f"{self._path.name} was trained without the language model; take the option off, "
+                "or train with `--set language_model=true`"
+            )
+        return Parser(weights, linker, self.model, self.fill_gaps)
 
     def check(self) -> None:
-        require_pipeline(self.model, "the discourse parser reads spaCy's analysis")
+        super().check()
         if self.weights:
             Weights.load(self.weights)
+        if self.language_model:
+            base_folder(BASE)
 
     def versions(self) -> dict[str, str]:
-        return pipeline_versions(self.model) | {self.name: self._parser.weights.checksum}
+        return pipeline_versions(self.model) | {self.name: self._weights.checksum}
 
     def has_seen(self, document: Document) -> bool:
-        return document in self._parser.weights.seen
+        reads_cohesion = isinstance(self._weights.linker, NetworkLinker)
+        return document in self._weights.seen or (reads_cohesion and shipped().has_seen(document))
 
     def annotate(self, documents: Sequence[Document], log: Log) -> Iterator[Document]:
-        parsed = self._parser.parse([d for d in documents if d.relations is None], self.fill_gaps)
+        parsed = self._parser.parse([self._shown(d) for d in documents if d.relations is None])
         for document in documents:
             lacking = document.relations is None
             yield replace(document, relations=next(parsed)) if lacking else document
@@ -70,9 +95,16 @@ class DiscourseParser(Annotator):
         return self._parser.follows(document)
 
     def learn(self, documents: Sequence[Document], out: Path) -> None:
-        train(documents, self.model).save(out, pipeline_versions(self.model))
+        from coherence_eval_plugins.engines.parsing.training import train
+
+        shown = list(map(self._shown, documents))
+        arrays = train(shown, self.model, with_language=self.language_model)
+        save(out, arrays, pipeline_versions(self.model))
+
+    def _shown(self, document: Document) -> Document:
+        return document if self.paragraphs else document.without({PARAGRAPHS.name})
 
 
 @lru_cache(maxsize=4)
-def _load(path: Path, _changed_at: int, model: str) -> Parser:
-    return Parser(Weights.load(path), model)
+def _load(path: Path, _changed_at: int) -> Weights:
+    return Weights.load(path)

@@ -8,11 +8,10 @@ import numpy as np
 from pydantic import Field
 
 from coherence_eval import Document, Entity, Extractor, Mention
-from coherence_eval_plugins.components.extractors.stems import Nouns, StemmedPos
+from coherence_eval_plugins.components.extractors.stems import BY_STEM
 from coherence_eval_plugins.support.spelling import stem
 from coherence_eval_plugins.support.word_vectors import ranks, word_vectors
 
-_BY_STEM = {"nouns": Nouns(), "content": StemmedPos()}
 _STEMS_AT_ONCE = 256
 
 
@@ -41,10 +40,10 @@ class SimilarWords(Extractor):
     min_frequency: int = Field(default=1, ge=1, description="The fewest mentions of an entity.")
 
     def versions(self) -> dict[str, str]:
-        return _BY_STEM[self.words].versions()
+        return BY_STEM[self.words].versions()
 
     def extract(self, document: Document) -> list[Entity]:
-        stems, sentences = _BY_STEM[self.words].extract(document), document.sentences
+        stems, sentences = BY_STEM[self.words].extract(document), document.sentences
         words: set[str] = set()
         for _, mentions in stems:
             if not any((sentences[m.sentence].tags or ())[m.head] == "PROPN" for m in mentions):

@@ -47,3 +47,6 @@ class Nouns(_Stems):
 
     def trim(self, grid: Grid) -> Grid:
         return grid.keep(grid.frequencies >= self.min_frequency)
+
+
+BY_STEM = {"nouns": Nouns(), "content": StemmedPos()}

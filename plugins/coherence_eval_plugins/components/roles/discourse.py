@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field
 from coherence_eval import Document, Mention, RoleScheme, suggest
 from coherence_eval_plugins.support.senses import CLASSES, SENSES, known_part
 
+_Share = Annotated[float, Field(ge=0, le=1)]
+
 
 def _spell_sense(label: str) -> str:
     sense, whole = known_part(label)
@@ -59,22 +61,23 @@ class Discourse(RoleScheme):
     exclude: tuple[Annotated[str, AfterValidator(_spell_sense)], ...] = Field(
         default=(), description="Senses to leave out, with all below them, such as 'Expansion'."
     )
-    unsure_below: float = Field(
+    unsure_below: _Share | tuple[_Share, ...] = Field(
         default=0,
-        ge=0,
-        le=1,
         description="Soft roles: where a parser's confidence is under this, the role is marked, as "
-        "in ?Comp.Arg1, so that the ranker learns a weight of its own for it.",
+        "in ?Comp.Arg1, so that the ranker learns a weight of its own for it. With a list, it gets "
+        "a mark for each value that it is under.",
     )
 
     def assign(self, document: Document, mentions: Sequence[Mention]) -> list[frozenset[str]]:
         arguments: list[list[tuple[int, int, frozenset[str]]]] = [[] for _ in document.sentences]
+        limits = self.unsure_below if isinstance(self.unsure_below, tuple) else [self.unsure_below]
         for relation in document.relations or ():
             scope = "inter" if relation.crosses_sentences else "intra"
             marking = "explicit" if relation.type == "Explicit" else "implicit"
             if self.scope not in ("all", scope) or self.types not in ("all", marking):
                 continue
-            both = _roles(self, relation.senses, scope, relation.confidence < self.unsure_below)
+            doubts = sum([relation.confidence < each for each in limits])
+            both = _roles(self, relation.senses, scope, doubts)
             for spans, roles in zip((relation.arg1, relation.arg2), both, strict=True):
                 for sentence, start, end in spans:
                     arguments[sentence].append((start, end, roles))
@@ -91,7 +94,7 @@ class Discourse(RoleScheme):
 
 @lru_cache(maxsize=4096)
 def _roles(
-    options: Discourse, senses: tuple[str, ...], scope: str, unsure: bool
+    options: Discourse, senses: tuple[str, ...], scope: str, doubts: int
 ) -> tuple[frozenset[str], ...]:
     """Return the roles of a relation's Arg1 and of its Arg2."""
     names = []
@@ -102,7 +105,7 @@ def _roles(
             names.append([scope.title(), *name] if options.mark_scope else name)
     return tuple(
         frozenset(
-            "?" * unsure + (".".join([*name, argument] if options.argument else name) or "Rel")
+            "?" * doubts + (".".join([*name, argument] if options.argument else name) or "Rel")
             for name in names
         )
         for argument in ("Arg1", "Arg2")

@@ -10,6 +10,7 @@ from coherence_eval_plugins.components.scorers.layer_probe import LayerProbe
 from coherence_eval_plugins.components.scorers.leak_probe import LeakProbe
 from coherence_eval_plugins.components.scorers.probe import Probe, ProbeMeasures
 from coherence_eval_plugins.components.scorers.relation_ngrams import RelationNgrams
+from coherence_eval_plugins.components.scorers.relation_strength import RelationStrength
 from coherence_eval_plugins.components.scorers.surface import Length, WordOverlap
 from coherence_eval_plugins.components.scorers.thorough import Thorough
 from coherence_eval_plugins.components.scorers.trained import Trained
@@ -28,6 +29,7 @@ COMPONENTS: list[type] = [
     Probe,
     ProbeMeasures,
     RelationNgrams,
+    RelationStrength,
     Thorough,
     Trained,
     TreeNetwork,

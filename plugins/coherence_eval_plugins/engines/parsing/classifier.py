@@ -10,6 +10,7 @@ from coherence_eval import Arrays, FloatArray
 
 Names = Sequence[str]
 
+NONE = "none"
 _FEWEST_USES = 2
 
 
@@ -48,13 +49,8 @@ class Classifier:
         return cls(names, classes, arrays[f"{prefix}.weights"].astype(np.float64))
 
     @classmethod
-    def fit(
-        cls,
-        examples: Sequence[tuple[Names, str]],
-        cost: float,
-        counts: Sequence[float] | None = None,
-    ) -> Self:
-        """Learn from features and their class. `counts` says how much each example counts."""
+    def fit(cls, examples: Sequence[tuple[Names, str]], cost: float) -> Self:
+        """Learn from features and their class."""
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.linear_model import LogisticRegression
 
@@ -65,7 +61,7 @@ class Classifier:
             return cls([], [max(sorted(labels), key=labels.count, default="")], np.zeros((1, 1)))
         vectorizer = DictVectorizer()
         solver = LogisticRegression(C=cost, solver="newton-cg", tol=1e-5, max_iter=200)
-        solver.fit(vectorizer.fit_transform(rows), labels, sample_weight=counts)
+        solver.fit(vectorizer.fit_transform(rows), labels)
         weights = np.vstack([solver.coef_.T, solver.intercept_])
         if weights.shape[1] == 1:
             weights = np.hstack([-weights, weights]) / 2

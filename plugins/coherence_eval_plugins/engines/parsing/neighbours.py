@@ -90,12 +90,6 @@ class Profile:
             *(f"mention {role} {form}" for role, form in self.mentions.values()),
         ]
 
-    def as_first(self) -> list[str]:
-        return [f"1 {name}" for name in self.own]
-
-    def as_second(self) -> list[str]:
-        return [f"2 {name}" for name in self.own]
-
 
 def _role(tree: Tree, word: int, subject: int) -> str:
     if tree.tags[word] not in _NOUNS:

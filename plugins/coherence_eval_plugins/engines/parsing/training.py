@@ -1,56 +1,69 @@
 """Training the parser on documents with relations."""
 
-import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from coherence_eval import CorpusError, Document, Relation, Seen, track
-from coherence_eval_plugins.engines.parsing.classifier import Classifier, Names
+import numpy as np
+
+from coherence_eval import Arrays, CorpusError, Document, FloatArray, Relation, Seen, track
+from coherence_eval_plugins.engines.annotating.fitting import Input, Lesson, Schedule, fit
+from coherence_eval_plugins.engines.annotating.network import Network, Vocabulary
+from coherence_eval_plugins.engines.annotating.notes import notes_on
+from coherence_eval_plugins.engines.cohesion.model import gists, shipped
+from coherence_eval_plugins.engines.parsing.classifier import NONE, Classifier, Names
 from coherence_eval_plugins.engines.parsing.connectives import GAP, USUAL, Lexicon, features
-from coherence_eval_plugins.engines.parsing.neighbours import Profile, order_features, pair_features
+from coherence_eval_plugins.engines.parsing.language import Compression, states_of
+from coherence_eval_plugins.engines.parsing.linker import settings
+from coherence_eval_plugins.engines.parsing.links import Text
+from coherence_eval_plugins.engines.parsing.parser import text_of
 from coherence_eval_plugins.engines.parsing.tree import Tree
-from coherence_eval_plugins.engines.parsing.weights import ACROSS, NEXT, NONE, WITHIN, Weights
-from coherence_eval_plugins.engines.parsing.within import find_connectives, with_scope
-from coherence_eval_plugins.support.senses import CLASSES
-from coherence_eval_plugins.support.spacy_models import analyse
+from coherence_eval_plugins.engines.parsing.weights import LANGUAGE, LINKS
+from coherence_eval_plugins.engines.parsing.within import (
+    ACROSS,
+    WITHIN,
+    find_connectives,
+    with_scope,
+)
 
 # Chosen on GDTB's dev split.
-COSTS = {"use": 0.3, "sense": 0.3, "link": 0.015, "link_sense": 0.03, "follows": 0.02}
-_STRANGERS, _REACH = 6, 12
-_RAREST_USE = 0.01
+_COST = 0.3
+SCHEDULE = Schedule(width=48, epochs=8, rate=0.015, blind=0.4)
+_RAREST_USE, _FEWEST_USES = 0.01, 8
+_PAIRS_IN_A_STEP = 16
 
-Text = tuple[Document, list[Tree]]
+Analysed = tuple[Document, list[Tree]]
 Example = tuple[Names, str]
 
 
-def train(documents: Sequence[Document], model: str) -> Weights:
-    texts = [
-        (document, [Tree(each) for each in analyse(document.sentences, model)])
-        for document in track(documents, "Analysing", len(documents))
-    ]
-    lexicon = _lexicon(texts)
-    use, sense = _fit_connectives(texts, lexicon)
+def train(documents: Sequence[Document], model: str, *, with_language: bool) -> Arrays:
+    notes = [notes_on([each], model)[0] for each in track(documents, "Analysing", len(documents))]
+    analysed = [(d, [each.tree for each in own]) for d, own in zip(documents, notes, strict=True)]
+    lexicon = _lexicon(analysed)
+    use, sense = _fit_connectives(analysed, lexicon)
     # The links learn from the connectives that are found, as only those are there at run time.
-    profiles = [
-        [
-            Profile(
-                tree, [c.name for c in find_connectives(tree, lexicon, use, sense) if not c.arg1]
-            )
-            for tree in trees
-        ]
-        for _, trees in texts
+    texts = [
+        text_of(document, own, [find_connectives(each.tree, lexicon, use, sense) for each in own])
+        for document, own in zip(documents, notes, strict=True)
+        if len(own) > 1
     ]
-    link, link_sense = _fit_links(documents, profiles)
-    return Weights(
-        lexicon=lexicon,
-        use=use,
-        sense=sense,
-        link=link,
-        link_sense=link_sense,
-        follows=_fit_follows(profiles),
-        seen=Seen.of(documents),
-    )
+    if not texts:
+        raise CorpusError("no training document has two sentences, to learn their relation from")
+    between = (each.relations_between() for each in documents if len(each) > 1)
+    senses = [[_level_2(own[0]) if own else NONE for own in each] for each in between]
+    arrays = {"lexicon": np.array(lexicon.names, dtype=np.str_), "seen": Seen.of(documents).marks}
+    arrays |= {**use.arrays("use"), **sense.arrays("sense")}
+    arrays |= _fit_links(texts, senses).arrays(LINKS)
+    if with_language:
+        states = [states_of(each.notes) for each in track(texts, "Reading", len(texts))]
+        compression = Compression.fit(np.concatenate(states))
+        arrays |= {
+            f"{LANGUAGE}.{k}": v.astype(np.float32) for k, v in compression._asdict().items()
+        }
+        arrays |= _fit_links(texts, senses, list(map(compression.of_pairs, states))).arrays(
+            LANGUAGE
+        )
+    return arrays
 
 
 def _explicit(document: Document) -> dict[tuple[int, tuple[int, ...]], Relation]:
@@ -64,7 +77,7 @@ def _explicit(document: Document) -> dict[tuple[int, tuple[int, ...]], Relation]
     return found
 
 
-def _lexicon(texts: Sequence[Text]) -> Lexicon:
+def _lexicon(texts: Sequence[Analysed]) -> Lexicon:
     uses: Counter[str] = Counter()
     for document, trees in texts:
         for row, places in _explicit(document):
@@ -79,7 +92,7 @@ def _lexicon(texts: Sequence[Text]) -> Lexicon:
     return Lexicon({name for name in uses if uses[name] >= _RAREST_USE * found[name]} | set(USUAL))
 
 
-def _fit_connectives(texts: Sequence[Text], lexicon: Lexicon) -> tuple[Classifier, Classifier]:
+def _fit_connectives(texts: Sequence[Analysed], lexicon: Lexicon) -> tuple[Classifier, Classifier]:
     uses: list[Example] = []
     senses: list[Example] = []
     for document, trees in texts:
@@ -93,7 +106,7 @@ def _fit_connectives(texts: Sequence[Text], lexicon: Lexicon) -> tuple[Classifie
                     senses.append((with_scope(names, candidate, across), _level_2(relation)))
                 else:
                     uses.append((names, NONE))
-    return Classifier.fit(uses, COSTS["use"]), Classifier.fit(senses, COSTS["sense"])
+    return Classifier.fit(uses, _COST), Classifier.fit(senses, _COST)
 
 
 def _level_2(relation: Relation) -> str:
@@ -101,34 +114,31 @@ def _level_2(relation: Relation) -> str:
 
 
 def _fit_links(
-    documents: Sequence[Document], profiles: Sequence[Sequence[Profile]]
-) -> tuple[Classifier, Classifier]:
-    links: list[Example] = []
-    senses: list[Example] = []
-    for document, own in zip(documents, profiles, strict=True):
-        for (a, b), relations in zip(pairwise(own), document.relations_between(), strict=True):
-            names = [*a.as_first(), *b.as_second(), *pair_features(a, b)]
-            sense = _level_2(relations[0]) if relations else NONE
-            links.append((names, sense.partition(".")[0]))
-            if links[-1][1] in CLASSES:
-                senses.append((names, sense))
-    return Classifier.fit(links, COSTS["link"]), Classifier.fit(senses, COSTS["link_sense"])
+    texts: Sequence[Text], senses: Sequence[Sequence[str]], language: Sequence[FloatArray] = ()
+) -> Network:
+    """Each pair is shown with its paragraphs and without them, as a shuffle has none."""
+    classes = sorted({each for own in senses for each in own})
+    forms = [[list(settings(own)) for own in (t, t._replace(opens=None))] for t in texts]
+    setting = Vocabulary.of((each for own in forms for form in own for each in form), _FEWEST_USES)
+    side = Vocabulary.of((each.names for t in texts for each in gists(t.notes)), _FEWEST_USES)
 
+    def lessons(number: int) -> Iterator[Lesson]:
+        notes = texts[number].notes
+        rows = side.rows(each.names for each in gists(notes))
+        states = np.array([each.state for each in shipped().bonds(pairwise(notes))])
+        labels = [classes.index(each) for each in senses[number]]
+        for start in range(0, len(labels), _PAIRS_IN_A_STEP):
+            part = slice(start, start + _PAIRS_IN_A_STEP)
+            twice = np.tile(np.arange(len(labels[part])), 2)
+            inputs = {
+                "first": Input(rows[:-1][part], twice),
+                "second": Input(rows[1:][part], twice),
+                "bond": Input(states[part], twice),
+                "setting": Input(setting.rows(e for form in forms[number] for e in form[part])),
+            }
+            inputs |= {"language": Input(language[number][part], twice)} if language else {}
+            yield Lesson.of_classes(inputs, 2 * labels[part], len(classes))
 
-def _fit_follows(profiles: Sequence[Sequence[Profile]]) -> Classifier:
-    """Tell neighbours from the strangers that a shuffle brings together."""
-    generator = random.Random(0)
-    examples: list[Example] = []
-    counts: list[float] = []
-    for own in profiles:
-        for second in range(1, len(own)):
-            near = range(max(0, second - _REACH), min(len(own), second + _REACH))
-            others = [first for first in near if first not in (second - 1, second)]
-            drawn = generator.sample(others, min(_STRANGERS, len(others)))
-            for first in [second - 1, *drawn]:
-                neighbours = first == second - 1
-                both = own[first], own[second]
-                names = pair_features(*both) + order_features(*both)
-                examples.append((names, NEXT if neighbours else NONE))
-                counts.append(1 if neighbours else 1 / len(drawn))
-    return Classifier.fit(examples, COSTS["follows"], counts)
+    every = (each for number in range(len(texts)) for each in lessons(number))
+    vocabularies = {"first": side, "second": side, "setting": setting}
+    return fit(every, vocabularies, classes, SCHEDULE, "Learning the links")

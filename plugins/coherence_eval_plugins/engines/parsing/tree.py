@@ -35,6 +35,17 @@ class Tree:
             found += self.children[each]
         return set(found)
 
+    def extents(self) -> list[list[int]]:
+        """Return the first and the last word below each word."""
+        extents, downwards = [[word, word] for word in range(self.size)], list(self.children[-1])
+        for word in downwards:
+            downwards += self.children[word]
+        for word in reversed(downwards):
+            if (head := self.heads[word]) >= 0:
+                own, above = extents[word], extents[head]
+                above[:] = min(above[0], own[0]), max(above[1], own[1])
+        return extents
+
     def subject(self, verb: int) -> int:
         return next((c for c in self.children[verb] if self.labels[c] in SUBJECTS), -1)
 

@@ -5,10 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from coherence_eval_plugins.engines.parsing.arguments import Runs, arguments, runs
-from coherence_eval_plugins.engines.parsing.classifier import Classifier, likeliest
+from coherence_eval_plugins.engines.parsing.classifier import NONE, Classifier, likeliest
 from coherence_eval_plugins.engines.parsing.connectives import Candidate, Lexicon, features
 from coherence_eval_plugins.engines.parsing.tree import Tree
-from coherence_eval_plugins.engines.parsing.weights import ACROSS, NONE, WITHIN
+
+WITHIN, ACROSS = "within", "across"
 
 # Each costs a pass over its sentence. Prose has a few, and only a degenerate sentence has more.
 MOST_CANDIDATES = 100

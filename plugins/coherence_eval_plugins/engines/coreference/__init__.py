@@ -1,0 +1,1 @@
+"""Coreference: which mentions of a text stand for the same thing."""

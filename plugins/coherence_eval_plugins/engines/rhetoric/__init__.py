@@ -1,0 +1,1 @@
+"""Clauses, and the rhetorical tree over them."""
