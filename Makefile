@@ -52,6 +52,6 @@ pytest: .venv/installed-dev spacy-model
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 benchmarks: .venv/installed-dev spacy-model
-	for name in features command scale ablation cnn; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
+	for name in features command scale ablation cnn annotators; do $(BIN)/python -m benchmarks.$$name "$(GUM)" || exit; done
 	for name in score default large_runs seeds stream page; do $(BIN)/python -m benchmarks.$$name "$(TEXTS)" || exit; done
 	$(BIN)/python -m benchmarks.judge

@@ -74,11 +74,13 @@ def test_a_paragraph_break_parts_two_sentences_unless_it_is_not_to_be_read():
 
 
 def test_no_order_of_a_shuffle_is_parsed_with_paragraphs():
-    contents = [" ".join(s.text for s in each.sentences) for each in read(GumReader(path=SAMPLE))[0]]
+    contents = [
+        " ".join(s.text for s in each.sentences) for each in read(GumReader(path=SAMPLE))[0]
+    ]
     source = spec(models={"m": {"preset": "lin2011"}}, permutations=3)
     del source["corpus"]
     whole, parted = (
-        coherence_eval.run(source, corpus=[each.replace(". The", gap) for each in contents])
+        coherence_eval.run(source, documents=[each.replace(". The", gap) for each in contents])
         for gap in (". The", ".\n\nThe")
     )
     assert whole.scores == parted.scores

@@ -110,7 +110,7 @@ def test_chains_join_stems():
 def test_a_model_trained_on_gold_chains_scores_raw_text_and_follows_pronouns(cli, gum, caplog):
     write(
         "spec.toml",
-        f"corpus = {{ name = 'gdtb', path = '{gum}', window = 20, sample = 12 }}\n"
+        f"corpus = {{ name = 'gdtb', path = '{gum}', window = 20, limit = 12 }}\n"
         "models.chains.preset = 'entity-grid-coreference'\n"
         "tasks.shuffle.permutations = 3\n",
     )
@@ -175,4 +175,5 @@ def test_it_is_retrained_on_any_corpus_with_chains(cli, litbank):
 
 def test_version_1_weights_resolve_as_they_did():
     stored = ROOT / "tests" / "stored" / "annotator-v1" / "coreference-resolver.zip"
-    assert ["STORED"] in spelt(resolve(raw_text(TEXT), weights=stored))
+    found = spelt(resolve(raw_text("Anna Holt bought a mill. Anna Holt sold it."), weights=stored))
+    assert found == [["Anna Holt", "Anna Holt"], ["a mill"], ["it"]]

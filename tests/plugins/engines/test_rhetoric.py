@@ -82,7 +82,10 @@ def test_sentences_are_cut_where_clauses_start():
 
 def test_clauses_lean_on_each_other_as_their_words_say():
     found = links(parse(raw_text(TEXT)))
-    assert found["because the wind was too strong ."] == ("causal-cause", "The ferry stayed in port")
+    assert found["because the wind was too strong ."] == (
+        "causal-cause",
+        "The ferry stayed in port",
+    )
     assert found["If the crews stay at home ,"] == ("contingency-condition", "they earn nothing .")
     assert found["The captain said"] == ("attribution-positive", "that nobody was hurt .")
     assert found["However , the fishing boats went out ."][0].startswith("adversative")
@@ -132,7 +135,9 @@ def test_the_new_presets_run_on_raw_text_alone_and_together(cli):
 
     write("s.toml", "corpus.name = 'sample'\nmodels.m.preset = 'feng2014'\ntasks.shuffle = {}\n")
     cli("train", "s.toml", "--out", "m.zip")
-    result = coherence_eval.score("Rain fell. Rivers rose. Roads closed.", model="m.zip", explain=True)
+    result = coherence_eval.score(
+        "Rain fell. Rivers rose. Roads closed.", model="m.zip", explain=True
+    )
     assert sum(link.share for link in result.links) == pytest.approx(result.score)
 
 
@@ -163,5 +168,7 @@ def test_each_is_retrained_by_one_command(cli, gum, name, measure, floor):
 def test_version_1_weights_split_and_parse_as_they_did():
     stored = ROOT / "tests" / "stored" / "annotator-v1"
     found = clauses(split(raw_text(TEXT), weights=stored / "clause-splitter.zip"))
-    assert found == ["STORED"]
-    assert links(parse(raw_text(TEXT), weights=stored / "rst-parser.zip")) == {}
+    assert found[:2] == ["The ferry stayed in port", "because the wind was too strong ."]
+    tree = links(parse(raw_text(TEXT), weights=stored / "rst-parser.zip"))
+    assert tree[found[1]] == ("causal-cause", found[0])
+    assert tree[found[2]] == ("context-background", found[0])

@@ -94,7 +94,9 @@ class Network:
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         weights = {f"tables.{name}": table for name, table in self.tables.items()}
         weights |= {"bias": self.bias, "output": self.output}
-        arrays: dict[str, NDArray[Any]] = {name: each.astype(np.float16) for name, each in weights.items()}
+        arrays: dict[str, NDArray[Any]] = {
+            name: each.astype(np.float16) for name, each in weights.items()
+        }
         arrays |= {f"names.{name}": each.array() for name, each in self.vocabularies.items()}
         arrays["classes"] = np.array(self.classes, dtype=np.str_)
         return {f"{prefix}.{name}": each for name, each in arrays.items()}

@@ -12,10 +12,11 @@ from coherence_eval_plugins.engines.annotating.notes import Notes, Pair, once_a_
 from coherence_eval_plugins.engines.cohesion.features import pair_names
 from coherence_eval_plugins.engines.cohesion.model import gists, shipped
 from coherence_eval_plugins.engines.parsing.classifier import NONE
-from coherence_eval_plugins.engines.parsing.links import Neighbours, Text
+from coherence_eval_plugins.engines.parsing.links import Cuts, Neighbours, Text
 from coherence_eval_plugins.engines.parsing.within import choose_sense
 
 _EVEN_ODDS = 0.5
+_IN_ANY_ORDER, _AS_WRITTEN = Cuts(2, 0.7, 0.45), Cuts(1.1, 0.7, 0.45)
 
 Setting = tuple[str, ...]
 
@@ -88,7 +89,8 @@ class NetworkLinker:
             return links
         # Paragraphs come only with the written order, in which neighbours are what they seem.
         return [
-            each._replace(belief=_EVEN_ODDS, confidence=1 - each.none, ceiling=1) for each in links
+            each._replace(belief=_EVEN_ODDS, confidence=1 - each.none, ceiling=1, cuts=_AS_WRITTEN)
+            for each in links
         ]
 
     def _links(
@@ -112,4 +114,4 @@ class NetworkLinker:
         sense = choose_sense(senses) if senses else "NoRel"
         top = sense.partition(".")[0]
         chance = sum(share for name, share in senses.items() if name.startswith(top))
-        return Neighbours(sense, chance, none, follows, follows, follows, follows)
+        return Neighbours(sense, chance, none, follows, follows, follows, follows, _IN_ANY_ORDER)

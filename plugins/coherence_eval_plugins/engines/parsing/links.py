@@ -6,9 +6,16 @@ from typing import NamedTuple, Protocol
 from coherence_eval_plugins.engines.annotating.notes import Notes
 from coherence_eval_plugins.support.senses import OWN_TYPES
 
-# Chosen on GDTB's dev split, and by cross-validation on the Accidents training texts.
-_ODDS_OF_A_RELATION = 1.1
-_SENSE_ABOVE, _ENTREL_ABOVE = 0.55, 0.4
+
+class Cuts(NamedTuple):
+    """The least `odds` of a relation, and the least `follows` that fills a gap in either way.
+
+    Each was chosen on GDTB's dev split, and by cross-validation on the Accidents training texts.
+    """
+
+    odds: float = 1.1
+    sense: float = 0.55
+    entity_relation: float = 0.4
 
 
 class Neighbours(NamedTuple):
@@ -25,20 +32,21 @@ class Neighbours(NamedTuple):
     belief: float
     confidence: float
     ceiling: float = 1
+    cuts: Cuts = Cuts()
 
     def is_there(self, signalled: bool) -> bool:
         """Weigh the odds of a relation, which were learnt on neighbours, by those of being such."""
         chance = 1 - self.none if signalled else self.chance
-        return chance * self.belief > _ODDS_OF_A_RELATION * self.none * (1 - self.belief)
+        return chance * self.belief > self.cuts.odds * self.none * (1 - self.belief)
 
     def filler(self) -> tuple[str, float]:
         """Return the sense that fills a gap, and its confidence.
 
         GDTB leaves a gap at most paragraph breaks, however well the one sentence follows the other.
         """
-        if self.follows > _SENSE_ABOVE:
+        if self.follows > self.cuts.sense:
             return "Expansion" if self.sense in OWN_TYPES else self.sense, self.follows
-        if self.follows > _ENTREL_ABOVE:
+        if self.follows > self.cuts.entity_relation:
             return "EntRel", self.follows
         return "NoRel", 1 - self.follows
 
