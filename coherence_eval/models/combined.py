@@ -63,10 +63,7 @@ class CombinedModel(Assembled):
                 known[number] = part.encode_versions(versions[key])
             elif number not in known:
                 known[number] = part.encode(document, orders)
-        return tuple(
-            Features(tuple([f"{number + 1}: {name}" for name in own.names]), own.values)
-            for number, own in sorted(known.items())
-        )
+        return as_blocks([known[number] for number in range(len(self.parts))])
 
     def fit(self, training: Training[Blocks]) -> Ranking[Blocks]:
         # Unscaled, the block with the longest differences drowns the others.
@@ -87,6 +84,13 @@ class CombinedModel(Assembled):
         return _CombinedRanking(
             Fitted(self.ranker.load(own), self.ranker), tuple(map(float, arrays[_SCALES]))
         )
+
+
+def as_blocks(parts: Sequence[Features]) -> Blocks:
+    return tuple(
+        Features(tuple([f"{number}: {name}" for name in own.names]), own.values)
+        for number, own in enumerate(parts, 1)
+    )
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from coherence_eval.interfaces.scorers import FeatureScorer, Scorer
 from coherence_eval.interfaces.sources import Annotator
 from coherence_eval.models.afresh import Afresh
 from coherence_eval.models.assembled import Assembled
+from coherence_eval.models.combined import CombinedModel, as_blocks
 from coherence_eval.running.annotation import annotate
 from coherence_eval.work.current import working
 from coherence_eval.work.keys import components_key, documents_key, key_of
@@ -67,14 +68,13 @@ class WorkingExperiment(Experiment):
     def encode(
         self, model: str, documents: Sequence[Document], orders: Sequence[IntArray]
     ) -> list[Any]:
-        batches = zip(batched(documents), batched(orders), strict=True)
-        arguments = [(self.models[model], *each, self._workers.cache.keeps) for each in batches]
-        keeping = _KeepingEncodings(cache(lambda: model_key(self.models[model], self._catalog)))
-        done = self._workers.map(_encode, arguments, f"{self.key}: encoding for {model}", keeping)
-        encodings, log = [each for batch, _ in done for each in batch], Log(quiet=True)
-        for _, own in done:
-            absorb(log, own)
-        absorb(self.log, log, same_documents=True)
+        whole, label = self.models[model], f"{self.key}: encoding for {model}"
+        if self._cache_has_the_parts_of(whole):
+            parts = [self._encodings(part, documents, orders, label) for part in whole.parts]
+            # Alone, a scorer may give a text no score. As a part it must fail, and does so below.
+            if not any(isinstance(each, Unscored) for part in parts for each in part):
+                return list(map(as_blocks, zip(*parts, strict=True)))
+        encodings = self._encodings(whole, documents, orders, label)
         self.unscored.update(
             document.id
             for document, encoded in zip(documents, encodings, strict=True)
@@ -86,6 +86,31 @@ class WorkingExperiment(Experiment):
                 f"tasks.{self.key}: {model} gave {count:,} of the texts no score: {reason}"
             )
         return encodings
+
+    def _cache_has_the_parts_of(self, model: Assembled) -> bool:
+        """Parts that also run alone are encoded once. Others gain more by sharing annotators."""
+        alone = [each.table() for each in self.models.values()]
+        return (
+            isinstance(model, CombinedModel)
+            and self._workers.cache.keeps
+            and all(part.table() in alone for part in model.parts)
+        )
+
+    def _encodings(
+        self,
+        model: Assembled,
+        documents: Sequence[Document],
+        orders: Sequence[IntArray],
+        label: str,
+    ) -> list[Any]:
+        batches = zip(batched(documents), batched(orders), strict=True)
+        arguments = [(model, *each, self._workers.cache.keeps) for each in batches]
+        keeping = _KeepingEncodings(cache(lambda: model_key(model, self._catalog)))
+        done, log = self._workers.map(_encode, arguments, label, keeping), Log(quiet=True)
+        for _, own in done:
+            absorb(log, own)
+        absorb(self.log, log, same_documents=True)
+        return [each for batch, _ in done for each in batch]
 
 
 def model_key(model: Assembled, catalog: Catalog) -> str:

@@ -376,3 +376,12 @@ def test_a_scheduler_that_does_not_answer(starter, cli, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         error = cli("run", starter, "--scheduler", address, status=2).stderr
     assert f"the scheduler at {address} does not answer" in error
+
+
+def test_a_part_that_also_runs_alone_is_computed_once(site):
+    parts = 'models.both.combine = [{ scorer = "length" }, { scorer = "slow" }]'
+    write("spec.toml", SPEC + parts)
+    without_cache = coherence_eval.run("spec.toml", cache=False)
+    assert calls() == 2 * 48
+    assert coherence_eval.run("spec.toml") == without_cache
+    assert calls() == 48
