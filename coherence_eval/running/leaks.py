@@ -67,7 +67,7 @@ def order_notes(runs: TaskRuns) -> Iterator[str]:
                 )
             elif users and layer not in supply.afresh:
                 yield (
-                    f"{layer[0].upper()}{layer[1:]} was annotated on the original order, which may "
+                    f"The layer {layer} was annotated on the original order, which may "
                     f"flatter {users}."
                     + (_how_to_remake(supply) if supply.protocol == "reparsed" else "")
                 )

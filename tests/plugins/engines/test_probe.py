@@ -119,6 +119,11 @@ def test_the_weak_link_is_the_one_that_cost_most_and_the_shares_add_up():
     assert sum(each.share for each in found.links) == pytest.approx(found.score)
 
 
+def test_the_links_follow_pronouns(spacy_model):
+    found = scored(["Anna Holt opened a bakery.", "She gets up at four."], explain=True)
+    assert found.links[0].entities == ["She"]
+
+
 def test_the_score_rises_with_every_aspect():
     scale = Heads.open(SHIPPED).scale
     traits = np.zeros((2, len(scale.weights) - 3 * len(KINDS)))

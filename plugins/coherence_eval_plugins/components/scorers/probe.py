@@ -134,7 +134,7 @@ class Probe(Probing, Scorer):
 
     def _described(self, document: Document) -> Sequence[Link]:
         if self.relations and find_spec("en_core_web_sm"):
-            return load_model("role-matrix").score(document, explain=True).links or ()
+            return load_model("role-matrix-2").score(document, explain=True).links or ()
         texts = [sentence.text for sentence in document.sentences]
         return [
             Link(

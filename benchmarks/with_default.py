@@ -1,0 +1,82 @@
+"""What `role-matrix-2` would add to the default, on dev data: python -m benchmarks.with_default DATA"""
+
+import json
+import random
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.stats import bootstrap, spearmanr
+
+from coherence_eval import Document, FloatArray, Log, load_model, score
+from coherence_eval_plugins.components.readers.text import TextReader
+
+MODELS = ("lm-probe", "role-matrix-2")
+# Set beforehand, so that no figure here is chosen. Both scores have a spread of about 1.
+WEIGHT = 0.5
+NEWS_TEXTS = 300
+
+
+def rows(file: Path, split: str | None = None) -> list[dict[str, Any]]:
+    with file.open(encoding="utf-8") as lines:
+        return [row for row in map(json.loads, lines) if not split or row["split"] == split]
+
+
+def scores(texts: Sequence[str | Document]) -> FloatArray:
+    """Return a row for each model, with NaN for a text that is too short."""
+    found = (score(list(texts), model=load_model(name)) for name in MODELS)
+    return np.array([[each.score for each in own] for own in found], dtype=float)
+
+
+def report(name: str, both: FloatArray, truth: FloatArray, measure: Callable[..., float]) -> None:
+    kept = ~np.isnan(both).any(axis=0)
+    (default, roles), truth = both[:, kept], truth[kept]
+    summed = default + WEIGHT * roles
+    low, high = bootstrap(
+        (summed, default, truth),
+        lambda a, b, right: measure(a, right) - measure(b, right),
+        paired=True,
+        vectorized=False,
+        n_resamples=2000,
+        method="percentile",
+        rng=0,
+    ).confidence_interval
+    figures = ", ".join(f"{measure(each, truth):.3f}" for each in (default, roles, summed))
+    print(f"{name}, {kept.sum()} of {len(kept)}: {figures}; the sum gains {low:+.3f} to {high:+.3f}")
+
+
+def report_pairs(
+    name: str, better: Sequence[str | Document], worse: Sequence[str | Document]
+) -> None:
+    margins = scores(better) - scores(worse)
+    report(name, margins, np.zeros(len(better)), lambda own, zero: (own > zero).mean())
+
+
+def shuffled(document: Document, generator: random.Random) -> Document:
+    order = written = list(range(len(document)))
+    while order == written:
+        order = generator.sample(written, len(written))
+    return Document(document.id, tuple(document.sentences[row] for row in order))
+
+
+def main(data: Path) -> None:
+    print(f"{MODELS[0]}, {MODELS[1]}, and the first plus {WEIGHT} times the second")
+    for name in ("summeval-op", "hanna"):
+        rated = rows(data / "rated" / f"{name}.jsonl", "dev")
+        ratings = np.array([row["rating"] for row in rated])
+        both = scores([row["text"] for row in rated])
+        report(name, both, ratings, lambda own, right: spearmanr(own, right).statistic)
+    pairs = rows(data / "challenge" / "pairs.jsonl")
+    report_pairs("challenge", *([row[side] for row in pairs] for side in ("better", "worse")))
+    reader, log, generator = TextReader(path=Path("-")), Log(quiet=True), random.Random(0)
+    news = rows(data / "wikinews" / "dev.jsonl")[:NEWS_TEXTS]
+    documents = [d for row in news if len(d := reader.document(row["id"], row["text"], log)) > 1]
+    report_pairs("shuffles of Wikinews", documents, [shuffled(d, generator) for d in documents])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
