@@ -61,7 +61,8 @@ def growth(gum: Path) -> None:
     words = [sum(len(s.words) for s in each.sentences) for each in (short, long)]
     for annotator, less, more in zip(annotators, few, many, strict=True):
         print(
-            f"{annotator.name}: {words[1] / words[0]:.1f} times the words, {more / less:.1f} times the CPU time"
+            f"{annotator.name}: {words[1] / words[0]:.1f} times the words, "
+            f"{more / less:.1f} times the CPU time"
         )
 
 

@@ -1,4 +1,4 @@
-"""What `role-matrix-2` would add to the default, on dev data: python -m benchmarks.with_default DATA"""
+"""What `role-matrix-2` would add to the default: python -m benchmarks.with_default DATA"""
 
 import json
 import random
@@ -44,7 +44,9 @@ def report(name: str, both: FloatArray, truth: FloatArray, measure: Callable[...
         rng=0,
     ).confidence_interval
     figures = ", ".join(f"{measure(each, truth):.3f}" for each in (default, roles, summed))
-    print(f"{name}, {kept.sum()} of {len(kept)}: {figures}; the sum gains {low:+.3f} to {high:+.3f}")
+    print(
+        f"{name}, {kept.sum()} of {len(kept)}: {figures}; the sum gains {low:+.3f} to {high:+.3f}"
+    )
 
 
 def report_pairs(
