@@ -104,7 +104,6 @@ def test_a_model_learns_from_damage_that_is_annotated_afresh(cli):
         (OVERLAP, {"perturbations": [{"name": "word-noise", "rate": 2}]}, r"\[0\].rate"),
         (OVERLAP, {"perturbations": []}, "one or more"),
         (OVERLAP, {"relations": "retained"}, "tasks.damage.relations"),
-        ({"m": {"preset": "entity-grid", "extractor": "coreference"}}, {}, "new texts lack"),
     ],
 )
 def test_a_faulty_damage_task_is_refused(models, options, words):

@@ -39,7 +39,8 @@ BUILT_IN = [e for e in Catalog.installed().offers() if e.kind != PRESET and e.na
 @pytest.mark.parametrize("offer", BUILT_IN, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_a_built_in_passes(offer):
     documents = in_pairs() if offer.name == "preferences" else None
-    check_component(offer.value(**OPTIONS.get(offer.name, dict)()), documents)
+    options = dict if offer.kind == "roles" else OPTIONS.get(offer.name, dict)  # `rst` is both.
+    check_component(offer.value(**options()), documents)
 
 
 def in_pairs():

@@ -229,14 +229,15 @@ def test_reading_gold_relations_without_needing_them_is_labelled_retained():
     assert label(shuffle({"scorer": "sly"}, Sly)) == "retained"
 
 
-def test_gold_chains_are_retained_even_where_relations_are_reparsed(gum):
+def test_gold_chains_are_retained_unless_the_spec_asks_to_reparse(gum, spacy_model):
     corpus = {"reader": "conllu", "path": str(gum / "dep"), "window": 10, "limit": 6}
     source = spec(corpus, {"m": GRID | {"extractor": "coreference"}}, folds=2, permutations=3)
     results = run(source)
     assert results.spec["tasks"]["shuffle"]["relations"] == "reparsed"
     assert label(results) == "retained"
     assert results.leak_probe[0].value > 0.7
-    assert "No annotator of the spec can make it afresh" in results.notes[0]
+    assert 'With relations = "reparsed"' in results.notes[0]
+    assert label(run(source, overrides={"tasks.shuffle.relations": "reparsed"})) == "reparsed"
 
 
 def test_a_trained_model_runs_an_outside_extractor_on_each_order(spacy_model):

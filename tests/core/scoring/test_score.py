@@ -49,7 +49,6 @@ types.scorer = "relation-ngrams"
 graph.scorer = "entity-graph"
 mixed.combine = ["grid", "graph"]
 cnn = { preset = "cnn-drm", ranker = { epochs = 2 } }
-chains = { preset = "entity-grid", extractor = "coreference" }
 [tasks.shuffle]
 permutations = 3
 relations = "reparsed"
@@ -122,7 +121,7 @@ def test_a_saved_model_is_the_one_that_a_run_trains(cli, model):
     cli("train", write("spec.toml", MODELS), "--model", model, "--out", "saved.zip")
     overrides = {"models.saved.scorer": {"name": "trained", "model": "saved.zip"}}
     overrides["tasks.shuffle.models"] = [model, "saved"]
-    results = coherence_eval.run("spec.toml", overrides=overrides | {"models.chains": None})
+    results = coherence_eval.run("spec.toml", overrides=overrides)
     own, saved = ([(o.values) for o in results.outcomes if o.model == m] for m in (model, "saved"))
     assert own == saved
     assert len({each.protocol for each in results.scores}) == 1
@@ -151,14 +150,6 @@ def test_a_shipped_model_is_a_preset_that_parses_every_order():
     document = as_document("text", TEXT, "prose", Log())
     backwards = load_model().score_orders(document, np.array([[4, 3, 2, 1, 0]]))[0]
     assert backwards == pytest.approx(score(" ".join(reversed(SENTENCES))).score)
-
-
-def test_a_model_of_gold_chains_says_why_it_cannot_score_raw_text(cli, gum):
-    corpus = ["corpus.name=gdtb", f"corpus.path={gum}", "corpus.ignore=[]"]
-    flags = [part for each in corpus for part in ("--set", each)]
-    cli("train", write("spec.toml", MODELS), "--model", "chains", "--out", "saved.zip", *flags)
-    with pytest.raises(ModelError, match="needs coreference"):
-        score(TEXT, model="saved.zip")
 
 
 def test_a_version_1_model_gives_its_stored_score():

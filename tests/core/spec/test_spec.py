@@ -38,7 +38,6 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
             e = { preset = "lin2011", roles = { name = "discourse", exclude = ["Conjunction"] } }
             f = { scorer = "leak-probe", extractor = "nouns", rankr = "svm" }
             g = { extractor = "leak-probe", featurizer = { lengths = [2] } }
-            h = { preset = "lin2011", extractor = "coreference" }
             [tasks]
             shufle = {}
             blocks = { name = "shuffle", folds = 1, relations = "retain" }
@@ -64,7 +63,6 @@ def test_all_faults_come_together_with_keys_and_nearest_names():
         "models.g.extractor": "'scorer'",
         "models.g.roles": "missing",
         "models.g.featurizer.name": "missing",
-        "models.h.extractor": "needs coreference, which the corpus lacks; add [annotators.bbn]",
         "tasks.shufle": "'shuffle'",
         "tasks.blocks.folds": "greater than or equal to 2",
         "tasks.blocks.relations": "'retained'",

@@ -65,7 +65,8 @@ def test_no_gold_layer_reaches_the_parser():
 
 
 def test_a_paragraph_break_parts_two_sentences_unless_it_is_not_to_be_read():
-    first, second = "The town has a harbour. It is small.", "The school has a hall. It is old."
+    first = "The mill closed in May. Its roof had fallen in."
+    second = "Nobody could pay for the repairs. The owner left."
     whole, parted = text(f"{first} {second}"), text(f"{first}\n\n{second}")
     assert parse(whole, fill_gaps=False).relations_between()[1]
     assert not parse(parted, fill_gaps=False).relations_between()[1]

@@ -175,5 +175,6 @@ def test_it_is_retrained_on_any_corpus_with_chains(cli, litbank):
 
 def test_version_1_weights_resolve_as_they_did():
     stored = ROOT / "tests" / "stored" / "annotator-v1" / "coreference-resolver.zip"
-    found = spelt(resolve(raw_text("Anna Holt bought a mill. Anna Holt sold it."), weights=stored))
-    assert found == [["Anna Holt", "Anna Holt"], ["a mill"], ["it"]]
+    text = raw_text("The crane fell on the mosque. The crane was old, and it killed many people.")
+    found = spelt(resolve(text, weights=stored))
+    assert found == [["The crane", "The crane"], ["the mosque"], ["it"], ["many people"]]

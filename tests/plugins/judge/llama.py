@@ -13,12 +13,15 @@ import numpy as np
 from huggingface_hub import snapshot_download
 from safetensors import deserialize
 
+from coherence_eval_plugins.support.hub import PINNED
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def write_gguf(path):
     """Convert the model to llama.cpp's format. conda-forge's build comes without a converter."""
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "model.safetensors"]))
+    files = ["config.json", "tokenizer*.json", "model.safetensors"]
+    folder = Path(snapshot_download(MODEL, revision=PINNED[MODEL], allow_patterns=files))
     config, tokenizer, chat = (
         json.loads((folder / f"{name}.json").read_bytes())
         for name in ("config", "tokenizer", "tokenizer_config")
