@@ -14,7 +14,7 @@ from coherence_eval import Document, FloatArray, Log, load_model, score
 from coherence_eval_plugins.components.readers.text import TextReader
 
 MODELS = ("lm-probe", "role-matrix-2")
-# Set beforehand, so that no figure here is chosen. Both scores have a spread of about 1.
+# Set beforehand, so that no figure here is a chosen one.
 WEIGHT = 0.5
 NEWS_TEXTS = 300
 
