@@ -196,3 +196,9 @@ def test_a_wrong_model_is_explained(cli, model, words):
 def test_train_needs_to_know_which_model(cli, starter):
     assert "--model" in cli("train", starter, "--out", "m.zip", status=2).stderr
     assert not Path("m.zip").exists()
+
+
+def test_a_model_that_names_no_entity_does_not_say_that_a_link_carries_none(cli):
+    path = write("text.txt", " ".join([*SENTENCES[:2], "Penguins dive for squid."]))
+    assert "carries" not in cli("score", path, "--model", "word-overlap", "--explain").stdout
+    assert "carries nothing" in cli("score", path, "--model", "role-matrix", "--explain").stdout

@@ -274,3 +274,10 @@ def test_gums_trees_are_the_same_in_every_format(gum):
     ]
     assert len(different) == 21
     assert all(a[:2] == b[:2] and a[1].endswith("_m") and a[2] < b[2] for a, b in different)
+
+
+def test_a_gap_in_the_ids_of_segments_is_warned_of(caplog):
+    opened("whole.rs3", RS3)
+    assert not caplog.text
+    opened("gap.rs3", RS3.replace('<segment id="3"', '<segment id="7"'))
+    assert "gap.rs3, line 7: unit 7 follows unit 2; is a unit missing?" in caplog.text

@@ -59,6 +59,8 @@ class RstReader(FileReader):
             if not tree.units:
                 log.skip("file", "it holds no unit of a tree", file.name)
                 continue
+            if tree.warning:
+                log.warn(tree.warning)
             for beside in _texts_beside(file) if self.check_text else ():
                 check_against(tree, beside, self._text(beside))
             sentences, layers = as_text(tree, self.tokenised, self.language, log)

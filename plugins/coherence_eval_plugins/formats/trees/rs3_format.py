@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from io import StringIO
+from itertools import pairwise
 from pathlib import Path
 from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import AttributesImpl, Locator
@@ -75,7 +76,20 @@ def parse_rs3(text: str, path: Path) -> TreeFile:
     units = linked_units(list(map(node, segments)), list(map(node, groups)), path)
     sentences = [each[SENTENCE] for each in segments]
     texts = ["".join(each.text) for each in segments]
-    return TreeFile(path, units, texts, sentences if all(sentences) else None)
+    gap = _gap(segments, groups, path)
+    return TreeFile(path, units, texts, sentences if all(sentences) else None, gap)
+
+
+def _gap(segments: list[_Element], groups: list[_Element], path: Path) -> str | None:
+    """A lost satellite leaves only a gap in the ids. The format allows gaps, so it is no error."""
+    ids = {each["id"] for each in (*segments, *groups)}
+    numbered = (each for each in segments if each["id"].isdecimal())
+    for before, segment in pairwise(numbered):
+        first, second = int(before["id"]), int(segment["id"])
+        if first < second and str(first + 1) not in ids and second != first + 1:
+            problem = f"unit {second} follows unit {first}; is a unit missing?"
+            return str(fault(path, segment.line, problem))
+    return None
 
 
 def _elements(text: str, path: Path) -> dict[str, list[_Element]]:

@@ -27,6 +27,7 @@ class TreeFile(NamedTuple):
     units: Sequence[Unit]
     texts: Sequence[str]
     sentences: Sequence[str] | None = None
+    warning: str | None = None
 
 
 def as_text(
