@@ -1,8 +1,6 @@
 """What `role-matrix-2` would add to the default: python -m benchmarks.with_default DATA"""
 
 import json
-import random
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import bootstrap, spearmanr
 
-from coherence_eval import Document, FloatArray, Log, load_model, score
+from benchmarks.common import the_argument
+from coherence_eval import Document, FloatArray, Log, draw_orders, score
 from coherence_eval_plugins.components.readers.text import TextReader
 
 MODELS = ("lm-probe", "role-matrix-2")
@@ -26,7 +25,7 @@ def rows(file: Path, split: str | None = None) -> list[dict[str, Any]]:
 
 def scores(texts: Sequence[str | Document]) -> FloatArray:
     """Return a row for each model, with NaN for a text that is too short."""
-    found = (score(list(texts), model=load_model(name)) for name in MODELS)
+    found = (score(list(texts), model=name) for name in MODELS)
     return np.array([[each.score for each in own] for own in found], dtype=float)
 
 
@@ -56,13 +55,6 @@ def report_pairs(
     report(name, margins, np.zeros(len(better)), lambda own, zero: (own > zero).mean())
 
 
-def shuffled(document: Document, generator: random.Random) -> Document:
-    order = written = list(range(len(document)))
-    while order == written:
-        order = generator.sample(written, len(written))
-    return Document(document.id, tuple(document.sentences[row] for row in order))
-
-
 def main(data: Path) -> None:
     print(f"{MODELS[0]}, {MODELS[1]}, and the first plus {WEIGHT} times the second")
     for name in ("summeval-op", "hanna"):
@@ -72,13 +64,12 @@ def main(data: Path) -> None:
         report(name, both, ratings, lambda own, right: spearmanr(own, right).statistic)
     pairs = rows(data / "challenge" / "pairs.jsonl")
     report_pairs("challenge", *([row[side] for row in pairs] for side in ("better", "worse")))
-    reader, log, generator = TextReader(path=Path("-")), Log(quiet=True), random.Random(0)
+    reader, log = TextReader(path=Path("-")), Log(quiet=True)
     news = rows(data / "wikinews" / "dev.jsonl")[:NEWS_TEXTS]
     documents = [d for row in news if len(d := reader.document(row["id"], row["text"], log)) > 1]
-    report_pairs("shuffles of Wikinews", documents, [shuffled(d, generator) for d in documents])
+    shuffles = [each.select(draw_orders(each, 1, seed=0)[1]) for each in documents]
+    report_pairs("shuffles of Wikinews", documents, shuffles)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(the_argument())

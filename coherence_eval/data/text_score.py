@@ -113,6 +113,11 @@ def aspect_columns(text: TextScore) -> dict[str, float]:
     return {f"aspects.{name}": value for name, value in text.aspects.items()}
 
 
+def tracks_entities(text: TextScore) -> bool:
+    """A model that names no relation and no entity anywhere may not look for them at all."""
+    return any(link.relation or link.entities for link in text.links or ())
+
+
 def assessed(document: Document, assessment: Assessment | None) -> dict[str, Any]:
     """Return the fields of a `TextScore` for a document that still has its reader's layers."""
     if assessment is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from coherence_eval.base.errors import CohEvalError
 from coherence_eval.base.printable import printable
-from coherence_eval.data.text_score import Link, TextScore, aspect_columns
+from coherence_eval.data.text_score import Link, TextScore, aspect_columns, tracks_entities
 from coherence_eval.report.formats import no_formula
 from coherence_eval.scoring.page import as_page
 
@@ -70,13 +70,12 @@ def _raising(error: Exception) -> Iterator[TextScore]:
 def _links(text: TextScore) -> Iterator[str]:
     # Every text has its fifth of weak links, so they are flagged only for want of findings.
     has_findings = bool(text.aspects or text.findings)
-    # A model that names no relation and no entity anywhere may not look for them at all.
-    names_things = any(link.relation or link.entities for link in text.links or ())
+    with_entities = tracks_entities(text)
     for link in text.links or ():
         if link.position == 1:
             yield "\n" + _numbered(1, link.first)
         flag = "WEAK" if link.weak and not has_findings else "|"
-        yield _line(f"{link.share:+8.3f}  {flag} {_describe(link, names_things)}".rstrip())
+        yield _line(f"{link.share:+8.3f}  {flag} {_describe(link, with_entities)}".rstrip())
         yield _numbered(link.position + 1, link.second)
     if text.links and (text.findings or text.warnings):
         yield "\n"
@@ -87,13 +86,13 @@ def _numbered(number: int, sentence: str) -> str:
     return textwrap.fill(printable(sentence), _WIDTH, **indents) + "\n"
 
 
-def _describe(link: Link, names_things: bool) -> str:
+def _describe(link: Link, with_entities: bool) -> str:
     relation = (
         [link.relation + f" ({link.connective})" * bool(link.connective)] if link.relation else []
     )
     carried = f"carries {', '.join(link.entities)}" if link.entities else "carries nothing"
     follows = [] if link.follows is None else [f"follows {link.follows:.0%}"]
-    return "; ".join([*follows, *relation, *[carried] * names_things])
+    return "; ".join([*follows, *relation, *[carried] * with_entities])
 
 
 def as_jsonl(texts: Iterable[TextScore]) -> Iterator[str]:

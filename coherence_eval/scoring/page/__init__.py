@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
-from coherence_eval.data.text_score import TextScore
+from coherence_eval.data.text_score import TextScore, tracks_entities
 from coherence_eval.scoring.page.key import Key, relation_name
 from coherence_eval.scoring.page.rendering import render
 from coherence_eval.scoring.page.view import Row, TextView, along
@@ -40,7 +40,7 @@ def as_notebook_cell(text: TextScore) -> str:
 
 
 def _section(view: TextView, key_anchor: str) -> str:
-    helpers = {"along": along, "relation_name": relation_name}
+    helpers = {"along": along, "relation_name": relation_name, "tracks_entities": tracks_entities}
     return "".join(
         render("scoring/page/text.html.jinja", view=view, key_anchor=key_anchor, **helpers)
     )

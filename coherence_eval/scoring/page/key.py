@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from coherence_eval.data.text_score import tracks_entities
 from coherence_eval.scoring.page.view import REACH, TextView
 
 # The senses of the Penn Discourse Treebank, by their first level.
@@ -49,7 +50,7 @@ class Key:
             "unread": any(not block.sentences for block in view.blocks),
             "links": links,
             "follows": any(link.follows is not None for link in links),
-            "repeats": any(link.relation or link.entities for link in links),
+            "repeats": tracks_entities(text),
             "relations": any(link.relation for link in links),
         }
         self.uses |= {name for name, is_used in found.items() if is_used}

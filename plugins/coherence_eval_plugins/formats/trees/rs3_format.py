@@ -86,7 +86,7 @@ def _gap(segments: list[_Element], groups: list[_Element], path: Path) -> str | 
     numbered = (each for each in segments if each["id"].isdecimal())
     for before, segment in pairwise(numbered):
         first, second = int(before["id"]), int(segment["id"])
-        if first < second and str(first + 1) not in ids and second != first + 1:
+        if second > first + 1 and str(first + 1) not in ids:
             problem = f"unit {second} follows unit {first}; is a unit missing?"
             return str(fault(path, segment.line, problem))
     return None
