@@ -50,3 +50,11 @@ def test_a_trained_model_says_why_it_cannot_score_raw_text(tagged):
     model = train(tagged, components=[Xpos])
     with pytest.raises(ModelError, match="needs xpos"):
         score("The bridge closed. Its piers had cracked.", model=model)
+
+
+def test_gold_that_no_annotator_can_make_afresh_is_said_to_be_retained(tagged):
+    class Misc(Xpos):
+        needs = frozenset({"xpos", "misc"})
+
+    results = run(tagged, components=[Misc], overrides={"tasks.shuffle.relations": "reparsed"})
+    assert "No annotator of the spec can make it afresh" in results.notes[0]

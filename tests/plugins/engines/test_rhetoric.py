@@ -97,6 +97,10 @@ def test_any_text_gets_one_tree(content):
     assert is_a_tree_without_crossings(heads_of(parse(raw_text(content))))
 
 
+def test_a_text_without_a_sentence_gets_no_clause():
+    assert heads_of(parse(raw_text("?"))) == []
+
+
 def test_an_empty_text_has_no_clause_and_no_link():
     document = parse(raw_text(""))
     assert (document.layer("clauses"), document.layer("rst")) == ((), ())
