@@ -1,12 +1,12 @@
 """How reading scales, and its speed on Markdown: python -m benchmarks.reading ANSWERS [RELEASED]
 
-ANSWERS is a folder of JSON Lines files with a `text` column. RELEASED is a checkout of an earlier
-release to compare with. All times are CPU seconds, after the libraries and models have loaded.
+ANSWERS is a folder of JSON Lines files with a `text` column. RELEASED is the Python of an
+environment with an earlier release: in ours, spaCy would load this release's entry point.
+All times are CPU seconds, after the libraries and models have loaded.
 """
 
 import base64
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -71,10 +71,9 @@ def scoring_time(
     return min(times)
 
 
-def reading_time(texts: list[str], checkout: Path) -> float:
-    roots = os.pathsep.join(str(checkout.resolve() / each) for each in ("", "plugins", "tasks"))
-    command, setting = [sys.executable, "-P", "-c", TIMING], os.environ | {"PYTHONPATH": roots}
-    return float(subprocess.check_output(command, input=json.dumps(texts), env=setting, text=True))
+def reading_time(texts: list[str], python: str) -> float:
+    command = [python, "-P", "-c", TIMING]
+    return float(subprocess.check_output(command, input=json.dumps(texts), text=True))
 
 
 def main(answers: str, released: str | None = None) -> None:
@@ -89,8 +88,8 @@ def main(answers: str, released: str | None = None) -> None:
     ]
     lines = filter(None, chain.from_iterable(zip(*files, strict=False)))
     texts = [json.loads(line)["text"] for line in islice(lines, ANSWERS)]
-    checkouts = [Path(__file__).parents[1], *map(Path, filter(None, [released]))]
-    tries = [[reading_time(texts, each) for each in checkouts] for _ in range(TRIES)]
+    pythons = [sys.executable, *filter(None, [released])]
+    tries = [[reading_time(texts, each) for each in pythons] for _ in range(TRIES)]
     now, *before = map(min, zip(*tries, strict=True))
     print(f"reading {len(texts):,} answers: {now:.2f} s")
     for each in before:
